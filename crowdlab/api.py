@@ -1,0 +1,44 @@
+"""The Python interface."""
+
+import json
+import warnings
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from crowdlab.assembly import PATH_KEYS, pipeline_from, settings_from, source_from
+from crowdlab.errors import InputError
+from crowdlab.records import FrameResult
+from crowdlab.video.source import Source
+
+_OUTPUT_KEYS = {"out", "overwrite", "render", "masks", "blur"}
+
+
+def analyze(source: str | PathLike[str] | Source | None = None, **settings: Any) -> Iterator[FrameResult]:
+    """Streams one causal result per frame, and writes no files.
+
+    `source` is a video file, a folder of frames or a `SimulatedClip`; without one, the built-in scene.
+    `settings` are the keys of `crowdlab run`, as in `fps=10` or `tracker={"memory_s": 3}`.
+    Bad input raises `InputError` from this call, before the first result. Damage is reported by a warning at the end.
+    """
+    if unusable := sorted(_OUTPUT_KEYS & settings.keys()):
+        raise InputError(f"analyze() writes no files, so it takes no {', '.join(unusable)}; see FrameResult.")
+    resolved = settings_from(_overrides(settings))
+    if isinstance(source, str | PathLike) or source is None:
+        source = source_from(resolved, source if source is None or isinstance(source, str) else Path(source))
+    return _warning_of_damage(pipeline_from(resolved).run(source), source)
+
+
+def _warning_of_damage(results: Iterator[FrameResult], source: Source) -> Iterator[FrameResult]:
+    yield from results
+    if source.problems:
+        warnings.warn(f"{source.name} is damaged: {'; '.join(source.problems[-5:])}", stacklevel=2)
+
+
+def _overrides(settings: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            yield from _overrides(value, f"{prefix}{key}.")
+        elif value is not None:
+            yield f"{prefix}{key}={value if key in (*PATH_KEYS, 'method') else json.dumps(value, default=float)}"

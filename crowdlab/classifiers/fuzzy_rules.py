@@ -1,0 +1,54 @@
+"""The five layers of the neuro-fuzzy classifier: inputs, memberships, rules, class outputs, score."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+TERMS = ("low", "medium or low", "medium or high", "high")
+NORMAL_TERMS, ABNORMAL_TERMS = (0, 1), (2, 3)
+"""Abnormal rules ask only for high values and normal rules for low ones, so more agitation never lowers a score."""
+ANY = -1
+DOUBT = 0.05
+"""Counts for the normal class, so that a row which fires no rule scores 0."""
+
+
+def memberships(rows: np.ndarray, knots: np.ndarray) -> np.ndarray:
+    """Degrees `(rows, features, TERMS)`, from a left shoulder, a triangle and a right shoulder on three knots."""
+    left, middle, right = knots.T
+    low = ((middle - rows) / (middle - left)).clip(0, 1)
+    high = ((rows - middle) / (right - middle)).clip(0, 1)
+    medium = 1 - low - high
+    return np.stack([low, low + medium, medium + high, high], axis=-1)
+
+
+def defuzzify(abnormal: np.ndarray, normal: np.ndarray) -> np.ndarray:
+    return abnormal / (abnormal + normal + DOUBT)
+
+
+@dataclass(frozen=True)
+class FuzzyRules:
+    knots: np.ndarray
+    """`(features, 3)`: where low, medium and high peak."""
+    terms: np.ndarray
+    """`(rules, features)`: an index into `TERMS`, or `ANY`."""
+    weights: np.ndarray
+    is_abnormal: np.ndarray
+
+    def strengths(self, rows: np.ndarray) -> np.ndarray:
+        """`(rows, rules)`: each rule's weight times the product of its conditions."""
+        degrees = memberships(rows, self.knots)
+        columns = [degrees[:, terms != ANY, terms[terms != ANY]].prod(axis=1) for terms in self.terms]
+        return np.column_stack(columns) * self.weights
+
+    def score(self, rows: np.ndarray) -> np.ndarray:
+        """From 0 to 1. Each class is as active as its strongest rule."""
+        strengths = self.strengths(rows)
+        return defuzzify(
+            strengths[:, self.is_abnormal].max(1, initial=0), strengths[:, ~self.is_abnormal].max(1, initial=0)
+        )
+
+    def in_words(self, rule: int, meanings: list[str]) -> str:
+        conditions = [
+            f"{words} is {TERMS[term]}" for words, term in zip(meanings, self.terms[rule], strict=True) if term != ANY
+        ]
+        return f"rule {rule + 1}: {' and '.join(conditions)}"

@@ -1,0 +1,1 @@
+"""Estimates how many people are in view."""

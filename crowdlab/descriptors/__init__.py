@@ -1,0 +1,1 @@
+"""The five descriptors of crowd behaviour."""

@@ -1,0 +1,1 @@
+"""Boxes, matching and sampling, which several stages share."""

@@ -1,0 +1,20 @@
+"""Boxes as rows of `x1, y1, x2, y2`."""
+
+import numpy as np
+
+
+def iou(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Intersection over union of every pair, `(len(first), len(second))`."""
+    a, b = first.T[:, :, None], second.T[:, None, :]
+    width = (np.minimum(a[2], b[2]) - np.maximum(a[0], b[0])).clip(0)
+    height = (np.minimum(a[3], b[3]) - np.maximum(a[1], b[1])).clip(0)
+    shared = width * height
+    return shared / ((a[2] - a[0]) * (a[3] - a[1]) + (b[2] - b[0]) * (b[3] - b[1]) - shared).clip(1e-12)
+
+
+def from_corner_and_size(rows: np.ndarray) -> np.ndarray:
+    return np.hstack([rows[:, :2], rows[:, :2] + rows[:, 2:]])
+
+
+def to_corner_and_size(boxes: np.ndarray) -> np.ndarray:
+    return np.hstack([boxes[:, :2], boxes[:, 2:] - boxes[:, :2]])

@@ -1,0 +1,1 @@
+"""Optical flow and foreground, which several stages share."""

@@ -1,0 +1,67 @@
+"""Measures how people move, once for all descriptors."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from crowdlab.geometry import particles
+from crowdlab.geometry.resizing import resize
+from crowdlab.records import CrowdView, Frame, People, Sighting
+
+_MIN_FLOW_SIDE_PX = 32
+
+
+@dataclass
+class MotionObserver:
+    """Optical flow over a fixed time, at a fixed person size: neither frame rate nor resolution changes it."""
+
+    interval_s: float = 0.1
+    person_height_px: float = 36.0
+    max_area_px: int = 480 * 360
+    max_flow_gap_s: float = 0.25
+    """Across a longer gap a runner outruns optical flow, and track velocities stand in for it."""
+
+    def __post_init__(self) -> None:
+        self._previous: Frame | None = None
+        self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
+        self._flow.setFinestScale(1)
+        self._flow.setPatchStride(3)
+        self._flow.setVariationalRefinementIterations(0)
+
+    def observe(self, frame: Frame, sighting: Sighting, people: People) -> CrowdView | None:
+        """None for the frames between two observations."""
+        previous = self._previous
+        gap_s = frame.time_s - previous.time_s if previous else np.inf
+        if gap_s < 0.85 * self.interval_s:
+            return None
+        self._previous = frame
+        grid = (len(people), *particles.GRID)
+        on_body, intensity = np.ones(grid, bool), np.zeros(grid, np.uint8)
+        velocities = np.broadcast_to(people.velocities[:, None, None], (*grid, 2))
+        if frame.image is not None and len(people):
+            shape = frame.image.shape
+            size_px = self._flow_size(shape, float(np.median(people.heights_px)))
+            grey = _grey(frame.image, size_px)
+            intensity = particles.sample(grey, people.boxes, shape)
+            if sighting.mask_logits is not None:
+                on_body = particles.sample(sighting.mask_logits, people.boxes, shape) > 0
+            if previous and previous.image is not None and gap_s <= self.max_flow_gap_s:
+                moved_px = particles.sample(self._moves(grey, _grey(previous.image, size_px)), people.boxes, shape)
+                velocities = (
+                    moved_px * np.divide(shape[1::-1], size_px) / (people.heights_px * gap_s)[:, None, None, None]
+                )
+        return CrowdView(frame.time_s, people, on_body, intensity, velocities)
+
+    def _flow_size(self, shape: tuple[int, ...], height_px: float) -> tuple[int, int]:
+        scale = min(self.person_height_px / height_px, np.sqrt(self.max_area_px / (shape[0] * shape[1])))
+        return max(_MIN_FLOW_SIDE_PX, round(shape[1] * scale)), max(_MIN_FLOW_SIDE_PX, round(shape[0] * scale))
+
+    def _moves(self, grey: np.ndarray, earlier: np.ndarray) -> np.ndarray:
+        """How far each pixel has come, less the whole picture's shift, which is the camera shaking."""
+        backward = self._flow.calc(grey, earlier, None)  # type: ignore[call-overload]
+        return np.median(backward[::8, ::8], axis=(0, 1)) - backward
+
+
+def _grey(image: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:
+    return cv2.cvtColor(resize(image, size_px), cv2.COLOR_BGR2GRAY)

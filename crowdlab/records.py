@@ -1,0 +1,152 @@
+"""The records that stages hand to each other. Pixels are the source's, and time is in seconds."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+UNTRACKED = -1
+
+Features = dict[str, float]
+"""One row of named descriptor values."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    number: int
+    """As in the source, from 1."""
+    time_s: float
+    image: np.ndarray | None
+    """BGR, 8 bits. None when detections are analysed without their video."""
+
+
+class People:
+    """One row per person."""
+
+    def __init__(
+        self,
+        boxes: np.ndarray,
+        scores: np.ndarray,
+        ids: np.ndarray | None = None,
+        velocities: np.ndarray | None = None,
+    ) -> None:
+        count = len(boxes)
+        self.boxes = _checked("boxes", boxes, (count, 4), float)
+        """Full-body `x1, y1, x2, y2`, from 0, not clipped to the frame."""
+        self.scores = _checked("scores", scores, (count,), float)
+        self.ids = _checked("ids", np.full(count, UNTRACKED) if ids is None else ids, (count,), int)
+        self.velocities = _checked(
+            "velocities", np.zeros((count, 2)) if velocities is None else velocities, (count, 2), float
+        )
+        """Rightward and downward, in body heights per second."""
+
+    @classmethod
+    def nobody(cls) -> "People":
+        return cls(np.zeros((0, 4)), np.zeros(0))
+
+    def __len__(self) -> int:
+        return len(self.boxes)
+
+    def __getitem__(self, rows: np.ndarray) -> "People":
+        return People(self.boxes[rows], self.scores[rows], self.ids[rows], self.velocities[rows])
+
+    def __repr__(self) -> str:
+        return f"People({len(self)} rows, ids={self.ids.tolist()})"
+
+    @property
+    def heights_px(self) -> np.ndarray:
+        return self.boxes[:, 3] - self.boxes[:, 1]
+
+    @property
+    def centres_px(self) -> np.ndarray:
+        return (self.boxes[:, :2] + self.boxes[:, 2:]) / 2
+
+    @property
+    def feet_px(self) -> np.ndarray:
+        return np.column_stack([self.centres_px[:, 0], self.boxes[:, 3]])
+
+
+def _checked(name: str, values: np.ndarray, shape: tuple[int, ...], dtype: type) -> np.ndarray:
+    array: np.ndarray = np.array(values, dtype)
+    if array.shape != shape:
+        raise ValueError(f"People.{name} must have shape {shape}, not {array.shape}.")
+    return array
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What a detector sees in one frame. Its maps span the whole frame, at a resolution of their own."""
+
+    people: People
+    """Candidates, weak ones included."""
+    mask_logits: np.ndarray | None = None
+    density: np.ndarray | None = None
+    """People per cell."""
+
+
+@dataclass(frozen=True)
+class CrowdView:
+    """What descriptors read: each tracked person as a grid of particles, the same at any resolution."""
+
+    time_s: float
+    people: People
+    on_body: np.ndarray
+    """`(people, rows, columns)`: whether a particle lies on the silhouette."""
+    intensity: np.ndarray
+    """`(people, rows, columns)`, 0-255."""
+    velocities: np.ndarray
+    """`(people, rows, columns, 2)`, in body heights per second."""
+
+    def mean_over(self, values: np.ndarray, chosen: np.ndarray | None = None) -> np.ndarray:
+        """Each person's mean of per-particle `values`, over the chosen particles or else the silhouette."""
+        weights = (self.on_body if chosen is None else chosen) + 1e-6
+        return np.einsum("prc,prc...->p...", weights / weights.sum(axis=(1, 2), keepdims=True), values)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    score: float = 0.0
+    """From 0, calm, to 1."""
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Event:
+    """One episode. `end_s` is the time of its latest frame so far."""
+
+    kind: str
+    start_s: float
+    end_s: float
+    track_id: int | None
+    x: float | None
+    y: float | None
+    score: float
+    reason: str
+
+
+@dataclass(frozen=True)
+class FrameResult:
+    """Everything known about one frame, from that frame and earlier ones alone."""
+
+    frame: Frame
+    people: People
+    """Verified and tracked."""
+    count: float
+    """The best estimate of people in view. In a crowd it exceeds `len(people)`."""
+    anomaly_score: float
+    events: tuple[Event, ...]
+    """The episodes going on. One keeps its `kind`, `start_s` and `track_id` from frame to frame."""
+    features: Features | None
+    """The descriptor row, on the frames where one is computed: about ten a second."""
+    sighting: Sighting = field(repr=False)
+
+    @property
+    def alarm(self) -> bool:
+        return any(event.kind == "crowd_anomaly" for event in self.events)
+
+    @property
+    def mask(self) -> np.ndarray | None:
+        """True where the network sees a person, at source size. None when no network ran."""
+        if self.sighting.mask_logits is None or self.frame.image is None:
+            return None
+        return cv2.resize(self.sighting.mask_logits, self.frame.image.shape[1::-1]) > 0

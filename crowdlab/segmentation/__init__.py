@@ -1,0 +1,1 @@
+"""Finds people in a frame."""

@@ -1,0 +1,34 @@
+"""Finds people with the network."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from crowdlab.geometry.resizing import resize
+from crowdlab.records import Frame, Sighting
+from crowdlab.segmentation.backends import load_backend
+from crowdlab.segmentation.channels import SIDE_MULTIPLE_PX
+from crowdlab.segmentation.decoding import decode
+from crowdlab.segmentation.working_scale import WorkingScale
+
+
+class NetworkDetector:
+    def __init__(self, weights: str | Path, device: str, working_scale: WorkingScale, min_score: float) -> None:
+        self._backend = load_backend(Path(weights), device)
+        self._working_scale = working_scale
+        self._min_score = min_score
+
+    def detect(self, frame: Frame) -> Sighting:
+        if (image := frame.image) is None:
+            raise ValueError("The network needs frames with pictures.")
+        scale = self._working_scale.choose(image.shape, lambda trial: self.look(image, trial).people)
+        return self.look(image, scale)
+
+    def look(self, image: np.ndarray, scale: float) -> Sighting:
+        """One pass. The picture is stretched a little rather than padded, so the maps span it exactly."""
+        width, height = (
+            max(2, round(side * scale / SIDE_MULTIPLE_PX)) * SIDE_MULTIPLE_PX for side in image.shape[1::-1]
+        )
+        maps = self._backend(cv2.cvtColor(resize(image, (width, height)), cv2.COLOR_BGR2RGB))
+        return decode(maps, image.shape, self._min_score)

@@ -1,0 +1,25 @@
+"""Another detector's results, in place of the network."""
+
+from pathlib import Path
+
+from scipy.stats import rankdata
+
+from crowdlab.errors import InputError
+from crowdlab.records import UNTRACKED, Frame, People, Sighting
+from crowdlab.storage import mot_rows
+
+
+class GivenDetections:
+    def __init__(self, path: str | Path) -> None:
+        table = mot_rows.read_table(Path(path))
+        if not len(table):
+            raise InputError(f"{path} holds no MOT rows (frame, id, left, top, width, height, score).")
+        table[:, 1] = UNTRACKED
+        scores = table[:, 6]
+        if scores.min() < 0 or scores.max() > 1:  # not probabilities: all are believed, in their order
+            table[:, 6] = 0.5 + 0.5 * rankdata(scores, "max") / len(scores)
+        self._people = mot_rows.by_frame(table)
+        self.last_frame = max(self._people)
+
+    def detect(self, frame: Frame) -> Sighting:
+        return Sighting(self._people.get(frame.number, People.nobody()))

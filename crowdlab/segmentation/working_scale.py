@@ -1,0 +1,64 @@
+"""Chooses how much to enlarge or shrink frames, so that people are the size the network knows."""
+
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+
+from crowdlab.records import People
+
+_MIN_SCORE = 0.3
+_ENOUGH_PEOPLE = 8
+_MAX_SCALE = 4.0
+_UNINFORMED_AREA_PX = 640 * 480
+_TOLERANCE = 1.15
+
+
+class WorkingScale:
+    """Surveys a frame at several scales now and then, and aims at the smaller people among those found.
+
+    Surveys go on after a scale is chosen, because a scale that suits near people is blind to far ones.
+    """
+
+    def __init__(self, person_height_px: float, min_area_px: int, max_area_px: int) -> None:
+        self._person_height_px = person_height_px
+        self._area_range_px = np.array([min_area_px, max_area_px])
+        self._shape: tuple[int, ...] = ()
+        self._votes: deque[np.ndarray] = deque(maxlen=300)
+        self._frames_to_survey = self._survey_gap_frames = 0
+        self._scale = 0.0
+
+    def choose(self, frame_shape: tuple[int, ...], find_people: Callable[[float], People]) -> float:
+        """The scale for the next frame. `find_people` runs the network on that frame at a given scale."""
+        if frame_shape != self._shape:
+            self._shape, self._scale, self._frames_to_survey, self._survey_gap_frames = frame_shape, 0.0, 0, 4
+            self._votes.clear()
+        if self._frames_to_survey == 0:
+            self._survey(find_people)
+            longest_gap = 200 if len(self._votes) >= _ENOUGH_PEOPLE else 32
+            self._frames_to_survey = self._survey_gap_frames = min(2 * self._survey_gap_frames, longest_gap)
+        self._frames_to_survey -= 1
+        return self._scale
+
+    def _survey(self, find_people: Callable[[float], People]) -> None:
+        area_px = self._shape[0] * self._shape[1]
+        lowest, highest = np.sqrt(self._area_range_px / area_px).clip(max=_MAX_SCALE)
+        scales = np.geomspace(lowest, highest, 1 + int(np.ceil(np.log2(highest / lowest))))
+        # Each scale reports the people whom it shows at the best size, so that nobody counts twice.
+        borders_px = np.r_[np.inf, 1.25 * self._person_height_px / np.sqrt(scales[:-1] * scales[1:]), 0]
+        for scale, tallest_px, shortest_px in zip(scales, borders_px, borders_px[1:], strict=False):
+            people = find_people(float(scale))
+            fitting = (people.heights_px <= tallest_px) & (people.heights_px > shortest_px)
+            people = people[fitting & (people.scores > _MIN_SCORE)]
+            # Specks of scenery pass for small people, so a vote grows with size and with confidence.
+            weights = people.heights_px * (people.scores - _MIN_SCORE)
+            self._votes.extend(np.column_stack([people.heights_px, weights])[:100])
+
+        if self._votes:
+            heights_px, weights = np.transpose(self._votes)
+            wanted = self._person_height_px / np.quantile(heights_px, 0.25, weights=weights, method="inverted_cdf")
+        else:
+            wanted = np.sqrt(_UNINFORMED_AREA_PX / area_px)
+        wanted = float(np.clip(wanted, lowest, highest))
+        if not wanted / _TOLERANCE < self._scale < wanted * _TOLERANCE:
+            self._scale = wanted

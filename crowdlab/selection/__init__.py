@@ -1,0 +1,1 @@
+"""Chooses descriptor columns."""

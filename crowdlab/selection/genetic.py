@@ -1,0 +1,84 @@
+"""The adaptive genetic algorithm (equations 15 and 16), choosing a subset of columns."""
+
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from statistics import fmean
+
+import numpy as np
+from deap import base, tools
+
+
+class _Fitness(base.Fitness):
+    weights = (1.0,)
+
+
+class _Chromosome(list[bool]):
+    """One gene per column."""
+
+    def __init__(self, genes: list[bool]) -> None:
+        super().__init__(genes)
+        self.fitness = _Fitness()
+
+
+def adaptive_rate(*, fitness: float, mean: float, best: float, above_mean: float, otherwise: float) -> float:
+    """Srinivas and Patnaik's rate: `above_mean * (best - fitness) / (best - mean)` for the fitter, else `otherwise`."""
+    return above_mean * (best - fitness) / (best - mean) if fitness > mean else otherwise
+
+
+@dataclass(frozen=True)
+class GeneticSelector:
+    population: int = 20
+    generations: int = 12
+    crossover_rate: float = 1.0
+    mutation_rate: float = 0.12
+    """The chance that each gene flips."""
+    seed: int = 0
+
+    def select(self, columns: int, fitness_of: Callable[[np.ndarray], float]) -> np.ndarray:
+        """The fittest non-empty subset found, as a mask. `fitness_of` is asked once about each mask."""
+        remembered = cache(lambda genes: fitness_of(np.array(genes)))
+
+        def evaluated(genes: list[bool]) -> _Chromosome:
+            chromosome = _Chromosome(genes)
+            if not any(chromosome):
+                chromosome[random.randrange(columns)] = True
+            chromosome.fitness.values = (remembered(tuple(chromosome)),)
+            return chromosome
+
+        with _seeded(self.seed):
+            living = [evaluated([random.random() < 0.5 for _ in range(columns)]) for _ in range(self.population)]
+            for _ in range(self.generations):
+                living = tools.selBest(living, 1) + [evaluated(child) for child in self._children(living)][1:]
+        return np.array(tools.selBest(living, 1)[0])
+
+    def _children(self, living: list[_Chromosome]) -> Iterator[list[bool]]:
+        scores = [chromosome.fitness.values[0] for chromosome in living]
+        best = max(scores)
+        mean = fmean(scores) if min(scores) < best else best
+
+        def rate(parent: _Chromosome, limit: float) -> float:
+            return adaptive_rate(
+                fitness=parent.fitness.values[0], mean=mean, best=best, above_mean=limit, otherwise=limit
+            )
+
+        for _ in range((self.population + 1) // 2):
+            parents = tools.selTournament(living, 2, tournsize=2)
+            children = [list(parent) for parent in parents]
+            if random.random() < rate(tools.selBest(parents, 1)[0], self.crossover_rate):
+                tools.cxUniform(*children, indpb=0.5)
+            for parent, child in zip(parents, children, strict=True):
+                yield tools.mutFlipBit(child, rate(parent, self.mutation_rate))[0]
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """DEAP draws from the global generator, which belongs to the caller."""
+    state = random.getstate()
+    random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(state)

@@ -1,0 +1,68 @@
+"""MOTChallenge text files: `frame, id, left, top, width, height, score, ...`, counted from 1."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from crowdlab.errors import InputError
+from crowdlab.geometry.boxes import from_corner_and_size, to_corner_and_size
+from crowdlab.records import People
+
+MAX_FRAME_NUMBER = 100_000_000
+_COLUMNS = "frame, id, left, top, width, height, score"
+
+PeopleByFrame = dict[int, People]
+
+
+def format_rows(frame_number: int, people: People) -> str:
+    boxes = to_corner_and_size(people.boxes + 1).tolist()
+    return "".join(
+        f"{frame_number},{person_id},{left:.2f},{top:.2f},{width:.2f},{height:.2f},{score:.3f},-1,-1,-1\n"
+        for person_id, (left, top, width, height), score in zip(people.ids, boxes, people.scores, strict=True)
+    )
+
+
+def read_table(path: Path) -> np.ndarray:
+    """Rows of `frame, id, x1, y1, x2, y2, score`, with pixels counted from 0."""
+    try:
+        with path.open(encoding="utf-8-sig") as lines:
+            rows = [row for number, line in enumerate(lines, 1) if (row := _parse(line, f"{path}, line {number}"))]
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8.") from error
+    table = np.array(rows).reshape(-1, 7)
+    table[:, 2:6] = from_corner_and_size(table[:, 2:6]) - 1
+    return table
+
+
+def group_rows(table: np.ndarray, column: int) -> list[np.ndarray]:
+    """The table split by the values of one column, in their order."""
+    table = table[np.argsort(table[:, column], kind="stable")]
+    return np.split(table, np.flatnonzero(np.diff(table[:, column])) + 1) if len(table) else []
+
+
+def by_frame(table: np.ndarray) -> PeopleByFrame:
+    return {int(rows[0, 0]): People(rows[:, 2:6], rows[:, 6], rows[:, 1]) for rows in group_rows(table, 0)}
+
+
+def _parse(line: str, place: str) -> list[float]:
+    """The row's numbers; nothing for a blank line, a title or a header."""
+    line = line.replace('"', "").strip()
+    if not re.match(r"[\s,;]*[-+.\d]", line):
+        return []
+    # Where commas do not separate the cells, they are decimal commas.
+    separated_by_commas = ";" not in line and "\t" not in line and "," in line
+    cells = line.split(",") if separated_by_commas else re.split(r"\s*[;\t]\s*| +", line.replace(",", "."))
+    try:
+        row = [float(cell) for cell in cells[:7]]
+    except ValueError:
+        row = []
+    if len(row) < 7 or not np.isfinite(row).all():
+        raise InputError(f"{place}: expected seven numbers ({_COLUMNS}).")
+    if not (1 <= row[0] <= MAX_FRAME_NUMBER and row[0].is_integer()):
+        raise InputError(f"{place}: frames are whole numbers from 1 to {MAX_FRAME_NUMBER:,}, not {row[0]:g}.")
+    if min(row[4:6]) <= 0:
+        raise InputError(f"{place}: width and height must be above 0.")
+    return row

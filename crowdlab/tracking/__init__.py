@@ -1,0 +1,1 @@
+"""Gives people identities over time."""

@@ -1,0 +1,138 @@
+"""Hungarian tracking with a Kalman filter in seconds and body heights, so that one setting serves any camera."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from crowdlab.geometry.assignment import assign
+from crowdlab.records import UNTRACKED, Frame, People
+from crowdlab.tracking import appearance
+
+_TRACK = np.dtype(
+    [
+        ("id", int),
+        ("crown_px", float, 2),  # the middle of the top edge, which occlusion disturbs least
+        ("velocity_px_s", float, 2),
+        ("covariance", float, (2, 2)),  # of position and velocity, in body heights; the same for x and y
+        ("size_px", float, 2),
+        ("look", float, appearance.SIZE),
+        ("score", float),
+        ("born_s", float),
+        ("seen_s", float),
+        ("hits", int),
+    ]
+)
+_SIZE_MEMORY_S = 0.15
+_LOOK_MEMORY_S = 1.0
+_FIRST_SPEED_SPREAD = 0.8
+
+
+@dataclass
+class HungarianTracker:
+    start_score: float = 0.3
+    """Weaker candidates can only continue a track."""
+    sure_score: float = 0.5
+    """A candidate this strong is reported at once."""
+    confirm_s: float = 0.2
+    """Any other must be seen for this long first."""
+    memory_s: float = 2.0
+    position_noise: float = 0.04
+    """In body heights."""
+    agility: float = 0.35
+    """How far a person's velocity drifts in a second, in body heights per second."""
+    size_noise: float = 0.12
+    look_weight: float = 3.0
+    max_cost: float = 10.0
+    max_weak_cost: float = 6.0
+
+    def __post_init__(self) -> None:
+        self._tracks = np.zeros(0, _TRACK)
+        self._time_s: float | None = None
+        self._next_id = 1
+
+    def update(self, frame: Frame, candidates: People) -> People:
+        """The confirmed people seen in this frame, with ids and velocities."""
+        is_first = self._time_s is None
+        self._predict(frame.time_s)
+        seen = self._as_tracks(frame, candidates)
+        rows, columns = self._match(seen)
+        self._tracks[rows] = self._corrected(self._tracks[rows], seen[columns])
+
+        is_new = seen["score"] >= self.start_score
+        is_new[columns] = False
+        tracks = np.concatenate([self._tracks, seen[is_new]])
+        proven = (tracks["score"] >= self.sure_score) | (tracks["seen_s"] - tracks["born_s"] >= self.confirm_s)
+        confirmed = (tracks["id"] == UNTRACKED) & (proven | is_first)
+        tracks["id"][confirmed] = self._next_id + np.arange(confirmed.sum())
+        self._next_id += int(confirmed.sum())
+        # A track is remembered for about as long as it was seen, so that a flicker cannot capture passers-by.
+        patience_s = np.minimum(self.memory_s, 0.15 + 2 * (tracks["seen_s"] - tracks["born_s"]))
+        self._tracks = tracks[frame.time_s - tracks["seen_s"] <= patience_s]
+        return _as_people(tracks[(tracks["id"] != UNTRACKED) & (tracks["seen_s"] == frame.time_s)])
+
+    def _predict(self, time_s: float) -> None:
+        step_s = 0.0 if self._time_s is None else time_s - self._time_s
+        self._time_s = time_s
+        motion = np.array([[1, step_s], [0, 1]])
+        drift = self.agility**2 * np.array([[step_s**3 / 3, step_s**2 / 2], [step_s**2 / 2, step_s]])
+        self._tracks["crown_px"] += self._tracks["velocity_px_s"] * step_s
+        self._tracks["covariance"] = motion @ self._tracks["covariance"] @ motion.T + drift
+
+    def _as_tracks(self, frame: Frame, candidates: People) -> np.ndarray:
+        """Each candidate as the track that it would start."""
+        seen = np.zeros(len(candidates), _TRACK)
+        seen["id"], seen["hits"], seen["score"] = UNTRACKED, 1, candidates.scores
+        seen["crown_px"] = np.column_stack([candidates.centres_px[:, 0], candidates.boxes[:, 1]])
+        seen["size_px"] = candidates.boxes[:, 2:] - candidates.boxes[:, :2]
+        seen["covariance"] = np.diag([self.position_noise**2, _FIRST_SPEED_SPREAD**2])
+        seen["look"] = appearance.describe(frame.image, candidates.boxes)
+        seen["born_s"] = seen["seen_s"] = frame.time_s
+        return seen
+
+    def _match(self, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Strong candidates choose first; weak ones get the tracks that are left, at a lower cost only."""
+        cost = self._cost(seen)
+        is_strong = seen["score"] >= self.start_score
+        rows, columns = assign(np.where(is_strong, cost, np.inf), self.max_cost)
+        cost[rows] = np.inf
+        weak_rows, weak_columns = assign(np.where(is_strong, np.inf, cost), self.max_weak_cost)
+        return np.r_[rows, weak_rows], np.r_[columns, weak_columns]
+
+    def _cost(self, seen: np.ndarray) -> np.ndarray:
+        """Roughly the negative log-likelihood that a candidate (column) continues a track (row)."""
+        tracks = self._tracks
+        heights_px = tracks["size_px"][:, 1:]
+        variance = tracks["covariance"][:, :1, 0] + self.position_noise**2
+        surprise = cdist(tracks["crown_px"], seen["crown_px"], "sqeuclidean") / (heights_px**2 * variance)
+        growth = np.log(seen["size_px"][:, 1] / heights_px) / self.size_noise
+        unlikeness = cdist(tracks["look"], seen["look"], "cityblock") / appearance.SIZE
+        # Student's t rather than a Gaussian, because people do bolt, and half-hidden ones change size.
+        return (
+            4 * np.log1p(surprise / 6)
+            + 0.5 * np.log(variance / self.position_noise**2)
+            + 2 * np.log1p(growth**2 / 3)
+            + self.look_weight * unlikeness
+        )
+
+    def _corrected(self, tracks: np.ndarray, seen: np.ndarray) -> np.ndarray:
+        covariance = tracks["covariance"]
+        gain = covariance[:, :, 0] / (covariance[:, :1, 0] + self.position_noise**2)
+        miss_px = seen["crown_px"] - tracks["crown_px"]
+        tracks["crown_px"] += gain[:, :1] * miss_px
+        tracks["velocity_px_s"] += gain[:, 1:] * miss_px
+        tracks["covariance"] = covariance - gain[:, :, None] * covariance[:, None, 0]
+
+        tracks["hits"] += 1
+        gap_s = seen["seen_s"] - tracks["seen_s"]
+        for name, memory_s in (("size_px", _SIZE_MEMORY_S), ("look", _LOOK_MEMORY_S)):
+            share = np.maximum(-np.expm1(-gap_s / memory_s), 1 / tracks["hits"]).clip(max=0.6)
+            tracks[name] += share[:, None] * (seen[name] - tracks[name])
+        tracks["score"], tracks["seen_s"] = seen["score"], seen["seen_s"]
+        return tracks
+
+
+def _as_people(tracks: np.ndarray) -> People:
+    crown, size = tracks["crown_px"], tracks["size_px"]
+    boxes = np.hstack([crown - size * (0.5, 0), crown + size * (0.5, 1)])
+    return People(boxes, tracks["score"], tracks["id"], tracks["velocity_px_s"] / size[:, 1:])

@@ -1,0 +1,1 @@
+"""Fits the network and the anomaly model."""

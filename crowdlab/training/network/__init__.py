@@ -1,0 +1,1 @@
+"""Data, targets and the loop that train the network."""

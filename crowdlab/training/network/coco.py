@@ -1,0 +1,108 @@
+"""COCO person annotations as training pictures."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from crowdlab.training.network.pictures import Cutout, Picture, Pixel, paint_box
+
+HELD_OUT_IMAGES = 150
+_FACE, _SHOULDERS, _ANKLES = slice(0, 5), slice(5, 7), slice(15, 17)
+_LIMBS = [[5, 7], [7, 9], [6, 8], [8, 10], [11, 13], [13, 15], [12, 14], [14, 16]]
+_BODY_PARTS = [[0, 1, 2, 3, 4], [0, 5, 6], [5, 6, 11, 12], *_LIMBS]
+
+Annotation = dict[str, Any]
+
+
+def annotated_images(folder: Path) -> list[tuple[Path, list[Annotation]]]:
+    """Each image with its annotations, in order of image id."""
+    index = json.loads((folder / "instances.json").read_text(encoding="utf-8"))
+    by_image = defaultdict(list)
+    for annotation in index["annotations"]:
+        by_image[annotation["image_id"]].append(annotation)
+    images = sorted(index["images"], key=lambda image: image["id"])
+    return [(folder / "images" / image["file_name"], by_image[image["id"]]) for image in images]
+
+
+def split_masks(folder: Path) -> tuple[list[tuple[Path, list[Annotation]]], list[tuple[Path, list[Annotation]]]]:
+    """The training and the held-out images: a fixed random draw."""
+    images = annotated_images(folder)
+    order = np.random.default_rng(0).permutation(len(images))
+    return [images[i] for i in order[HELD_OUT_IMAGES:]], [images[i] for i in order[:HELD_OUT_IMAGES]]
+
+
+def read_picture(path: Path, annotations: list[Annotation]) -> Picture:
+    picture = Picture.without_people(np.asarray(cv2.imread(str(path))))
+    for annotation in annotations:
+        if annotation["iscrowd"] or not annotation.get("segmentation"):
+            paint_box(picture.pixels, _box(annotation), Pixel.UNLABELLED if annotation["iscrowd"] else Pixel.UNSURE)
+    for annotation in (a for a in annotations if not a["iscrowd"]):
+        box = _box(annotation)
+        width, height = box[2:] - box[:2]
+        head = np.array([box[0] + width / 2, box[1] + min(max(0.08 * height, 0.22 * width), 0.4 * height)])
+        whole = height > 2 * width and box[3] < picture.image.shape[0] - 3
+        joints = np.reshape(annotation.get("keypoints") or np.zeros(51), (17, 3))
+        if annotation.get("segmentation"):
+            mask = _mask(annotation, picture.pixels.shape)
+            picture.pixels[mask] = Pixel.PERSON
+            head = _head_of(mask, head)
+        elif joints[:, 2].any():
+            _paint_skeleton(picture.pixels, joints, thickness_px=max(1, round(0.11 * np.sqrt(width * height))))
+            whole = joints[_ANKLES, 2].any()
+            if (face := joints[_FACE][joints[_FACE, 2] > 0]).size:
+                head = face[:, :2].mean(axis=0)
+            elif joints[_SHOULDERS, 2].all():
+                head[0] = joints[_SHOULDERS, 0].mean()
+        picture.add_person(head, box)
+        # COCO's boxes end where the view of a person does, and ours go on to the feet.
+        picture.box_trust[-1] = (1.0, 1.0) if whole else (0.5, 0.0)
+    return picture
+
+
+def cutouts(image: np.ndarray, annotations: list[Annotation]) -> Iterator[Cutout]:
+    """The people who seem whole and upright."""
+    for annotation in annotations:
+        x1, y1, x2, y2 = box = _box(annotation).round().astype(int)
+        width, height = x2 - x1, y2 - y1
+        inside = (box[:2] > 2).all() and x2 < image.shape[1] - 2 and y2 < image.shape[0] - 2
+        if annotation["iscrowd"] or not inside or height < 70 or not 1.9 < height / max(width, 1) < 4.6:
+            continue
+        mask = _mask(annotation, image.shape)[y1:y2, x1:x2]
+        if len(annotation["segmentation"]) <= 2 and mask.any(axis=1).mean() > 0.96 and mask.mean() > 0.35:
+            alpha = cv2.blur(mask.astype(np.float32), (3, 3), borderType=cv2.BORDER_CONSTANT)[..., None] ** 1.5
+            opaque = cv2.cvtColor(image[y1:y2, x1:x2], cv2.COLOR_BGR2BGRA)
+            yield Cutout((opaque * alpha).astype(np.uint8), _head_of(mask, np.array([width / 2, 0.08 * height])))
+
+
+def _box(annotation: Annotation) -> np.ndarray:
+    x, y, width, height = annotation["bbox"]
+    return np.array([x, y, x + width, y + height], float)
+
+
+def _mask(annotation: Annotation, shape: tuple[int, ...]) -> np.ndarray:
+    mask = np.zeros(shape[:2], np.uint8)
+    for polygon in annotation["segmentation"]:
+        corners = np.round((np.reshape(polygon, (-1, 2)) - 0.5) * 16).astype(np.int32)
+        cv2.fillPoly(mask, [corners], 1, shift=4)
+    return mask > 0
+
+
+def _head_of(mask: np.ndarray, guess: np.ndarray) -> np.ndarray:
+    """The guess, moved sideways to the middle of the mask's row."""
+    columns = np.flatnonzero(mask[min(int(guess[1]), len(mask) - 1)])
+    return np.array([np.median(columns) + 0.5, guess[1]]) if len(columns) else guess
+
+
+def _paint_skeleton(pixels: np.ndarray, joints: np.ndarray, thickness_px: int) -> None:
+    """Marks what must be body: the hull of each part whose joints are visible."""
+    for part in _BODY_PARTS:
+        visible = joints[part][joints[part, 2] == 2, :2].astype(np.int32)
+        if len(visible) > 1:
+            hull = cv2.convexHull(visible)
+            cv2.fillConvexPoly(pixels, hull, int(Pixel.PERSON))
+            cv2.polylines(pixels, [hull], True, int(Pixel.PERSON), thickness_px)

@@ -1,0 +1,66 @@
+"""ShanghaiTech's head points, given full-body boxes by a teacher's detections and the picture's perspective."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+from scipy.io import loadmat
+from scipy.optimize import linear_sum_assignment
+from scipy.stats import siegelslopes
+
+from crowdlab.training.network.pictures import Picture, Pixel, paint_box
+
+_HEAD_DROP = 0.08
+"""From the top of a box to the head's centre, in body heights."""
+_WIDTH = 0.36
+_MIN_HEIGHT_PX = 14
+
+
+def read_picture(path: Path, teacher_rows: np.ndarray) -> Picture | None:
+    """None where the teacher found too few whole people to tell the perspective."""
+    picture = Picture.without_people(np.asarray(cv2.imread(str(path))))
+    labels = loadmat(path.parents[1] / "ground_truth" / f"GT_{path.stem}.mat", simplify_cells=True)
+    heads = labels["image_info"]["location"].astype(float)
+    owners, found = _match(heads, teacher_rows[teacher_rows[:, 4] > 0.7, :4])
+    width, height = (found[:, 2:] - found[:, :2]).T
+    upright = (height > 2.1 * width) & (found[:, 3] < picture.image.shape[0] - 4)
+    if upright.sum() < 5:
+        return None
+
+    expected_px = _heights_by_row(heads[owners[upright], 1], height[upright], heads[:, 1])
+    boxes = np.tile(heads, 2) + expected_px[:, None] * (-_WIDTH / 2, -_HEAD_DROP, _WIDTH / 2, 1 - _HEAD_DROP)
+    trust = np.full((len(heads), 2), 0.25)
+    relative = height / expected_px[owners]
+    whole = (relative > 0.8) & (relative < 1.3)
+    boxes[owners[whole]], trust[owners[whole]] = found[whole], 1.0
+    picture.heads, picture.boxes, picture.box_trust = heads, boxes, trust
+
+    picture.pixels[: round(expected_px.min())] = Pixel.UNSURE  # legs whose heads are above the picture
+    for box in teacher_rows[:, :4]:
+        paint_box(picture.pixels, box, Pixel.UNSURE)
+    # A confident detection far from every labelled head is a person whom the labels miss.
+    for box in teacher_rows[teacher_rows[:, 4] > 0.9, :4]:
+        if not ((heads > box[:2]) & (heads < box[2:])).all(axis=1).any():
+            paint_box(picture.pixels, box, Pixel.UNLABELLED)
+    for box, margin in zip(boxes, (1.1 - trust[:, 0]) * 0.12 * expected_px, strict=True):
+        paint_box(picture.pixels, box + margin * np.array([-1, -0.3, 1, 1]), Pixel.UNSURE)
+    for head, box, body_px, (sure, _) in zip(heads, boxes, expected_px, trust, strict=True):
+        waist = ((box[0] + box[2]) / 2, head[1] + (0.42 if sure == 1 else 0.15) * body_px)
+        start, end = np.array([head, waist]).astype(int).tolist()
+        cv2.line(picture.pixels, start, end, int(Pixel.PERSON), max(1, round(0.09 * body_px)))
+    return picture
+
+
+def _match(heads: np.ndarray, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Indices of the heads that sit at the top of a box, and those boxes."""
+    width = (boxes[:, 2] - boxes[:, 0])[:, None]
+    expected = np.column_stack([boxes[:, 0], boxes[:, 1]]) + width * (0.5, 0.22)
+    distance = np.linalg.norm((heads[:, None] - expected) / (width * (0.4, 0.25)), axis=2)
+    owners, chosen = linear_sum_assignment(distance.clip(max=1))
+    close = distance[owners, chosen] < 1
+    return owners[close], boxes[chosen[close]]
+
+
+def _heights_by_row(known_rows: np.ndarray, known_heights: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    slope, intercept = siegelslopes(known_heights, known_rows)
+    return (slope * rows + intercept).clip(_MIN_HEIGHT_PX)
