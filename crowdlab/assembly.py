@@ -3,6 +3,7 @@
 import difflib
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from crowdlab.errors import InputError
 from crowdlab.pipeline import Pipeline
 from crowdlab.scene import Scene
 from crowdlab.segmentation.given import GivenDetections
-from crowdlab.simulation.clip import SimulatedClip
+from crowdlab.simulation.clip import BUILT_IN_SCENE, SimulatedClip
 from crowdlab.storage.model_files import SHIPPED_MODELS
 from crowdlab.video.opening import open_source
 from crowdlab.video.source import Clock, Source
@@ -53,7 +54,7 @@ def source_from(settings: Settings, location: str | Path | None) -> Source:
     if location is not None:
         return open_source(location, settings["fps"])
     if not settings["detections"]:
-        return SimulatedClip()
+        return SimulatedClip(replace(BUILT_IN_SCENE, seed=BUILT_IN_SCENE.seed + int(settings["seed"])))
     if not settings["fps"]:
         raise InputError("Detections without their video have no frame rate; give it, as in fps=25.")
     path = Path(settings["detections"])
@@ -62,9 +63,10 @@ def source_from(settings: Settings, location: str | Path | None) -> Source:
 
 def pipeline_from(settings: Settings, **replacements: Any) -> Pipeline:
     """A fresh pipeline, for one clip. `replacements` are ready-made parts, by their names in `Pipeline`."""
-    parts = {"scene": Scene.read(Path(settings["scene"])) if settings["scene"] else Scene()} | replacements
+    parts: dict[str, Any] = {"scene": Scene.read(Path(settings["scene"])) if settings["scene"] else Scene()}
     if settings["detections"]:
-        parts.setdefault("detector", GivenDetections(settings["detections"]))
+        parts["detector"] = GivenDetections(settings["detections"])
+    parts |= replacements
     for name in ("detector", "verifier", "tracker", "counter", "observer", "descriptors", "anomaly", "alarm"):
         if name not in parts:
             parts[name] = stage_from(settings, name)

@@ -1,6 +1,7 @@
 """The records that stages hand to each other. Pixels are the source's, and time is in seconds."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -96,6 +97,17 @@ class CrowdView:
     """`(people, rows, columns)`, 0-255."""
     velocities: np.ndarray
     """`(people, rows, columns, 2)`, in body heights per second."""
+    depth_gains: np.ndarray
+    """Per person, what turns speed down the picture into speed over the ground."""
+
+    def over_ground(self, velocities: np.ndarray) -> np.ndarray:
+        """One velocity per person, with foreshortening undone."""
+        return velocities * np.column_stack([np.ones_like(self.depth_gains), self.depth_gains])
+
+    @cached_property
+    def body_velocities(self) -> np.ndarray:
+        """Each silhouette's mean velocity, over the ground."""
+        return self.over_ground(self.mean_over(self.velocities))
 
     def mean_over(self, values: np.ndarray, chosen: np.ndarray | None = None) -> np.ndarray:
         """Each person's mean of per-particle `values`, over the chosen particles or else the silhouette."""

@@ -27,7 +27,7 @@ observer:
 
 descriptors:
   _target_: crowdlab.descriptors.bank.DescriptorBank
-  window_s: 0.3
+  window_s: 0.25
   members:
     shape: {_target_: crowdlab.descriptors.shape_deformation.ShapeDeformation}
     slicing: {_target_: crowdlab.descriptors.silhouette_slicing.SilhouetteSlicing}

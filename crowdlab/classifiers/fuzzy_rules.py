@@ -51,4 +51,4 @@ class FuzzyRules:
         conditions = [
             f"{words} is {TERMS[term]}" for words, term in zip(meanings, self.terms[rule], strict=True) if term != ANY
         ]
-        return f"rule {rule + 1}: {' and '.join(conditions)}"
+        return f"rule {rule + 1}: {', and '.join(conditions)}"

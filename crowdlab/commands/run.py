@@ -54,9 +54,10 @@ def _analyse(source: Source, settings: Settings, folder: Path) -> int:
 
 
 def _print_summary(source: Source, summary: Summary, elapsed_s: float, folder: Path) -> None:
+    rate_fps = summary.frames / elapsed_s
     lines = [
-        f"{source.name}: {summary.frames} frames, {summary.duration_s:.1f} s, analysed at {summary.frames / elapsed_s:.0f} fps",
-        f"  People in view: {summary.mean_count:.1f} on average, {summary.peak_count:.0f} at most; {summary.tracks} tracks",
+        f"{source.name}: {summary.frames} frames, {summary.duration_s:.1f} s, analysed at {rate_fps:.0f} fps",
+        f"  People: {summary.mean_count:.1f} on average, {summary.peak_count:.0f} at most, in {summary.tracks} tracks",
         f"  Events: {len(summary.events) or 'none'}",
         *(f"    {e.start_s:.1f}-{e.end_s:.1f} s  {e.kind}, {e.reason}" for e in summary.events[:_SHOWN_LINES]),
         *(f"  Damage: {problem}" for problem in source.problems[-_SHOWN_LINES:]),

@@ -4,11 +4,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from crowdlab.descriptors.history import Usual
+from crowdlab.descriptors.history import Habits
 from crowdlab.descriptors.pooling import crowd_mean, crowd_top
 from crowdlab.records import CrowdView, Features
 
-_MAX_SPEED, _WALK, _STROLL = 4.0, 0.8, 0.4
+_MAX_SPEED, _FIDGET = 4.0, 0.15
 """In body heights per second."""
 
 
@@ -18,15 +18,26 @@ class Energy:
     meanings: ClassVar = {
         "energy.mean": "the crowd's motion energy",
         "energy.top": "the motion energy of the liveliest third of people",
-        "energy.surge": "motion energy against this scene's usual level",
+        "energy.surge": "the jump in people's motion",
+        "energy.startle": "the share of people startled at once",
     }
 
     def __init__(self) -> None:
-        self._usual = Usual(prior=_WALK)
+        self._usual, self._just_before = Habits(memory_s=4.0), Habits(memory_s=0.6)
 
     def describe(self, view: CrowdView) -> Features:
-        energy = np.sqrt(view.mean_over((view.velocities**2).sum(axis=3).clip(max=_MAX_SPEED**2)))
-        top = crowd_top(energy)
-        # A still or empty scene must not make ordinary walking look like a surge.
-        usual = self._usual.exchange(view.time_s, top if top > _STROLL else None)
-        return {"energy.mean": crowd_mean(energy), "energy.top": top, "energy.surge": top / usual}
+        limb_motion = view.velocities - view.mean_over(view.velocities)[:, None, None]
+        squared = (view.body_velocities**2).sum(axis=1) + view.mean_over((limb_motion**2).sum(axis=3))
+        energy = np.sqrt(squared).clip(max=_MAX_SPEED)
+        return {
+            "energy.mean": crowd_mean(energy),
+            "energy.top": crowd_top(energy),
+            "energy.surge": crowd_mean(_doublings(view, energy, self._usual)),
+            "energy.startle": crowd_mean(_doublings(view, energy, self._just_before).clip(-1, 1)),
+        }
+
+
+def _doublings(view: CrowdView, energy: np.ndarray, habits: Habits) -> np.ndarray:
+    """Of each person's energy against their own past. Newcomers have no past, so a train unloading is no surge."""
+    usual = habits.exchange(view.time_s, view.people.ids, energy)
+    return np.log2((energy + _FIDGET) / (usual + _FIDGET))[~np.isnan(usual)]

@@ -7,37 +7,42 @@ import numpy as np
 
 T = TypeVar("T")
 
-LAG_S = 0.4
-"""Changes are measured across about this long, which footage of 2 fps can also supply."""
-
 
 class Lagged(Generic[T]):
-    def __init__(self) -> None:
+    """Hands values back later. The default lag is one that footage of 2 fps can also supply."""
+
+    def __init__(self, lag_s: float = 0.4) -> None:
+        self._lag_s = lag_s
         self._values: deque[tuple[float, T]] = deque()
 
     def exchange(self, time_s: float, value: T) -> tuple[float, T]:
-        """Stores a value. Returns the age of the latest one that is `LAG_S` old (else of the oldest), and that one."""
+        """Stores a value. Returns the latest one that is old enough (else the oldest), after its age."""
         self._values.append((time_s, value))
-        while len(self._values) > 1 and time_s - self._values[1][0] >= 0.95 * LAG_S:
+        while len(self._values) > 1 and time_s - self._values[1][0] >= 0.95 * self._lag_s:
             self._values.popleft()
         then_s, earlier = self._values[0]
-        return max(time_s - then_s, LAG_S), earlier
+        return max(time_s - then_s, self._lag_s), earlier
 
 
-class Usual:
-    """A quantity's recent level in this scene. It starts at a prior, and forgets within about `memory_s`."""
+class Habits:
+    """Each person's usual level of some quantity: its mean over about `memory_s`, up to `lag_s` ago."""
 
-    def __init__(self, prior: float, memory_s: float = 8.0) -> None:
-        self._level, self._memory_s = prior, memory_s
-        self._weight_s = 1.0
+    def __init__(self, memory_s: float, lag_s: float = 0.7, min_seen_s: float = 0.25) -> None:
+        self._memory_s, self._min_seen_s = memory_s, min_seen_s
+        self._lagged: Lagged[dict[int, float]] = Lagged(lag_s)
+        self._sums: dict[int, np.ndarray] = {}
         self._time_s: float | None = None
 
-    def exchange(self, time_s: float, value: float | None) -> float:
-        """The level so far; `value`, unless None, then counts toward it."""
-        level = self._level
+    def exchange(self, time_s: float, ids: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Stores the values, and returns each person's usual one: NaN for those who are too new to have one."""
         step_s = 0.0 if self._time_s is None else time_s - self._time_s
         self._time_s = time_s
-        if value is not None:
-            self._weight_s = self._weight_s * np.exp(-step_s / self._memory_s) + step_s
-            self._level += (value - level) * step_s / self._weight_s
-        return level
+        fading = np.exp(-step_s / self._memory_s)
+        self._sums = {person: sums * fading for person, sums in self._sums.items() if sums[1] > 0.05}
+        for person, value in zip(ids.tolist(), values, strict=True):
+            self._sums[person] = self._sums.get(person, 0) + np.array([value, 1]) * step_s
+        levels = {
+            person: total / seen_s for person, (total, seen_s) in self._sums.items() if seen_s >= self._min_seen_s
+        }
+        _, usual = self._lagged.exchange(time_s, levels)
+        return np.array([usual.get(person, np.nan) for person in ids.tolist()])

@@ -34,7 +34,7 @@ class ShapeDeformation:
         return {
             "shape.moment_change": float(np.linalg.norm(moments - old_moments) * radius / age_s),
             "shape.hull_growth": (radius - old_radius) / age_s,
-            "shape.spreading": crowd_mean((view.mean_over(view.velocities) * outward).sum(axis=1)),
+            "shape.spreading": crowd_mean((view.body_velocities * outward).sum(axis=1)),
         }
 
 

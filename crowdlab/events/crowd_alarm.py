@@ -8,7 +8,7 @@ from crowdlab.records import Event, People, Verdict
 @dataclass
 class CrowdAlarm:
     raise_score: float = 0.5
-    raise_after_s: float = 0.15
+    raise_after_s: float = 0.09
     clear_score: float = 0.25
     clear_after_s: float = 1.5
 

@@ -1,28 +1,41 @@
-"""How tall a person looks at each image row."""
+"""How tall a person looks at each image row, and what follows from it."""
 
 import numpy as np
 
 from crowdlab.records import People
 
+_FOCAL_WIDTHS = 1.2
+"""A usual lens, 45 degrees across."""
+_MAX_DEPTH_GAIN = 2.5
+
 
 class Perspective:
     """On flat ground, height is linear in the row of the feet. The line is fitted to the latest examples."""
 
-    def __init__(self, memory: int = 400, min_examples: int = 10) -> None:
+    def __init__(self, memory: int = 600, min_examples: int = 10) -> None:
         self._memory, self._min_examples = memory, min_examples
         self._examples = np.zeros((0, 2))
+        self._mean_row = self._mean_px = self._slope = 0.0
+        self._row_spread_px: float | None = None
 
     def learn(self, people: People) -> None:
         fresh = np.column_stack([people.boxes[:, 3], people.heights_px])
         self._examples = np.vstack([self._examples, fresh])[-self._memory :]
+        if len(fresh) and len(self._examples) >= self._min_examples:
+            (self._mean_row, self._mean_px), covariance = self._examples.mean(axis=0), np.cov(self._examples.T)
+            # Examples all in one row say nothing about the slope, which then stays near 0.
+            row_variance = covariance[0, 0] + (0.1 * self._mean_px) ** 2
+            self._slope, self._row_spread_px = covariance[0, 1] / row_variance, float(np.sqrt(row_variance))
 
     def size_error(self, people: People) -> np.ndarray:
         """How far each height is from the expected one, as a log ratio, less what the fit cannot be sure of."""
-        if len(self._examples) < self._min_examples:
+        if self._row_spread_px is None:
             return np.zeros(len(people))
-        (mean_row, mean_px), covariance = self._examples.mean(axis=0), np.cov(self._examples.T)
-        row_variance = covariance[0, 0] + (0.05 * mean_px) ** 2
-        offset_px = people.boxes[:, 3] - mean_row
-        expected_px = (mean_px + covariance[0, 1] / row_variance * offset_px).clip(0.1 * mean_px)
-        doubt = 0.05 * np.abs(offset_px) / np.sqrt(row_variance)  # grows away from the rows that people walked
+        offset_px = people.boxes[:, 3] - self._mean_row
+        expected_px = (self._mean_px + self._slope * offset_px).clip(0.1 * self._mean_px)
+        doubt = 0.05 * np.abs(offset_px) / self._row_spread_px  # grows away from the rows that people walked
         return (np.abs(np.log(people.heights_px / expected_px)) - doubt).clip(0)
+
+    def depth_gain(self, people: People, frame_width_px: int) -> np.ndarray:
+        """How much a step toward the camera is foreshortened: the cotangent of the angle below the horizon."""
+        return (_FOCAL_WIDTHS * frame_width_px * self._slope / people.heights_px).clip(1, _MAX_DEPTH_GAIN)

@@ -25,7 +25,7 @@ class Foreground:
             self._background, self._learned_s = small, time_s
         difference = cv2.cvtColor(cv2.absdiff(small, self._background), cv2.COLOR_BGR2GRAY)
         if levels := int((time_s - self._learned_s) * _LEVELS_PER_S):
-            step = (levels,) * 3
+            step = np.full_like(small, min(levels, 255))
             self._background = small.clip(cv2.subtract(self._background, step), cv2.add(self._background, step))
             self._learned_s += levels / _LEVELS_PER_S
         return cv2.threshold(difference, _MIN_DIFFERENCE, 255, cv2.THRESH_BINARY)[1]

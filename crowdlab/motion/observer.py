@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from crowdlab.geometry import particles
+from crowdlab.geometry.perspective import Perspective
 from crowdlab.geometry.resizing import resize
 from crowdlab.records import CrowdView, Frame, People, Sighting
 
@@ -24,6 +25,8 @@ class MotionObserver:
 
     def __post_init__(self) -> None:
         self._previous: Frame | None = None
+        self._previous_ids = np.zeros(0, int)
+        self._perspective = Perspective()
         self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
         self._flow.setFinestScale(1)
         self._flow.setPatchStride(3)
@@ -35,23 +38,28 @@ class MotionObserver:
         gap_s = frame.time_s - previous.time_s if previous else np.inf
         if gap_s < 0.85 * self.interval_s:
             return None
-        self._previous = frame
+        has_flow = frame.image is not None and gap_s <= self.max_flow_gap_s
+        known_ids, self._previous, self._previous_ids = self._previous_ids, frame, people.ids
+        if not has_flow:  # a track that has just begun has no velocity yet
+            people = people[np.isin(people.ids, known_ids)]
+
         grid = (len(people), *particles.GRID)
-        on_body, intensity = np.ones(grid, bool), np.zeros(grid, np.uint8)
+        on_body, intensity, depth_gains = np.ones(grid, bool), np.zeros(grid, np.uint8), np.ones(len(people))
         velocities = np.broadcast_to(people.velocities[:, None, None], (*grid, 2))
         if frame.image is not None and len(people):
             shape = frame.image.shape
+            self._perspective.learn(people)
+            depth_gains = self._perspective.depth_gain(people, shape[1])
             size_px = self._flow_size(shape, float(np.median(people.heights_px)))
             grey = _grey(frame.image, size_px)
             intensity = particles.sample(grey, people.boxes, shape)
             if sighting.mask_logits is not None:
                 on_body = particles.sample(sighting.mask_logits, people.boxes, shape) > 0
-            if previous and previous.image is not None and gap_s <= self.max_flow_gap_s:
+            if has_flow and previous and previous.image is not None:
                 moved_px = particles.sample(self._moves(grey, _grey(previous.image, size_px)), people.boxes, shape)
-                velocities = (
-                    moved_px * np.divide(shape[1::-1], size_px) / (people.heights_px * gap_s)[:, None, None, None]
-                )
-        return CrowdView(frame.time_s, people, on_body, intensity, velocities)
+                heights = people.heights_px[:, None, None, None] * np.divide(size_px, shape[1::-1])
+                velocities = moved_px / heights / gap_s
+        return CrowdView(frame.time_s, people, on_body, intensity, velocities, depth_gains)
 
     def _flow_size(self, shape: tuple[int, ...], height_px: float) -> tuple[int, int]:
         scale = min(self.person_height_px / height_px, np.sqrt(self.max_area_px / (shape[0] * shape[1])))

@@ -22,7 +22,7 @@ class VideoWriter:
 
     def add(self, image: np.ndarray, time_s: float) -> None:
         planes = cv2.cvtColor(cv2.resize(image, (self._stream.width, self._stream.height)), cv2.COLOR_BGR2YUV_I420)
-        picture = av.VideoFrame.from_ndarray(planes, format="yuv420p")
+        picture = av.VideoFrame.from_ndarray(np.asarray(planes, np.uint8), format="yuv420p")
         self._tick = max(self._tick + 1, round(time_s / _TICK_S))
         picture.pts, picture.time_base = self._tick, _TICK_S
         self._container.mux(self._stream.encode(picture))

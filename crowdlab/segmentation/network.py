@@ -9,6 +9,7 @@ from segmentation_models_pytorch.decoders.deeplabv3.decoder import DeepLabV3Plus
 from torch import nn
 from torch.nn import functional
 
+from crowdlab.errors import InputError
 from crowdlab.segmentation import channels
 from crowdlab.storage.model_files import read_model, write_model
 
@@ -80,6 +81,12 @@ class PersonNetwork(nn.Module):
     @classmethod
     def load(cls, path: Path) -> "PersonNetwork":
         settings, tensors = read_model(path, "network")
-        network = cls(**settings)
-        network.load_state_dict({name: torch.from_numpy(array) for name, array in tensors.items()})
+        # timm would take a name with a colon for a place to download from.
+        if ":" in str(settings.get("encoder")):
+            raise InputError(f"{path} names an encoder that is not built into timm.")
+        try:
+            network = cls(**settings)
+            network.load_state_dict({name: torch.from_numpy(array) for name, array in tensors.items()})
+        except (KeyError, TypeError, RuntimeError) as error:
+            raise InputError(f"{path} holds a network that this crowdlab cannot build.") from error
         return network.eval()

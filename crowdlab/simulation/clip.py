@@ -85,7 +85,7 @@ class SimulatedClip:
 
         layers, rows = list(pillars), []
         shadows = np.full(image.shape, 255, np.uint8)
-        for index in np.flatnonzero(crowd.present & near_view & on_floor):
+        for index in np.flatnonzero(crowd.present & near_view & on_floor).tolist():
             sprite, box, head = draw_person(
                 camera,
                 looks[index],

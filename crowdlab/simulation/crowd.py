@@ -10,6 +10,8 @@ from crowdlab.simulation.camera import Camera
 STEP_S = 1 / 60
 _RELAXATION_S = 0.35
 _ALARM_SPREAD_M_S = 25.0
+_SETTING_OFF_S = 4.0
+_REST_M_S = 0.4
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,17 @@ class Scenario:
     arrivals: int = 0
     """People who pour in from the left from `arrival_s` on, briskly, as from a train."""
     arrival_s: float = 3.0
+    setting_off_s: float | None = None
+    """When those who stand begin to walk off, one after another, as at a green light."""
     panic_s: float | None = None
     panic_origin: tuple[float, float] = (0.5, 0.35)
     """The place people flee from, as fractions of the floor: see `Camera.floor_point`."""
     walking_m_s: float = 1.25
+    pause_s: float = 0.0
+    """Walkers stop for up to this long wherever they were heading."""
     fleeing_m_s: float = 3.8
+    hesitation_s: float = 0.3
+    """People take up to this long to react to a panic."""
     pillars: int = 1
     camera: Camera = field(default_factory=Camera)
     seed: int = 0
@@ -44,19 +52,26 @@ class Crowd:
         groups = [scenario.walkers, scenario.standers, scenario.runners, scenario.arrivals]
         size = sum(groups)
         self._is_arrival = np.repeat([False, False, False, True], groups)
-        pace_m_s = np.repeat([scenario.walking_m_s, 0.0, scenario.fleeing_m_s, 1.2 * scenario.walking_m_s], groups)
+        pace_m_s = np.repeat(
+            [scenario.walking_m_s, scenario.walking_m_s, scenario.fleeing_m_s, 1.2 * scenario.walking_m_s], groups
+        )
         self._pace_m_s = pace_m_s * rng.uniform(0.8, 1.2, size)
         self._flight_m_s = scenario.fleeing_m_s * rng.uniform(0.8, 1.2, size)
-        self._reaction_s = rng.uniform(0.0, 0.3, size)
+        self._reaction_s = rng.uniform(0.0, scenario.hesitation_s, size)
         self._entry_s = np.where(self._is_arrival, scenario.arrival_s + rng.uniform(0, 5, size), 0.0)
         self._origin_m = scenario.camera.floor_point(np.array(scenario.panic_origin))
 
         start, goal = rng.uniform(0.05, 0.95, (2, size, 2))
         start[self._is_arrival, 0], goal[self._is_arrival, 0] = -0.08, 5.0
         goal[self._is_arrival, 1] = start[self._is_arrival, 1]
+        self._standing_until_s = np.where(np.repeat([False, True, False, False], groups), np.inf, 0.0)
+        if scenario.setting_off_s is not None:
+            waiting = np.isinf(self._standing_until_s)
+            self._standing_until_s[waiting] = scenario.setting_off_s + rng.uniform(0, _SETTING_OFF_S, waiting.sum())
+            goal[waiting, 0] = 5.0
         self.position_m = scenario.camera.floor_point(start)
         self._goal_m = scenario.camera.floor_point(goal)
-        self.velocity_m_s = _unit(self._goal_m - self.position_m) * self._pace_m_s[:, None]
+        self.velocity_m_s = self._calm_velocity()
         self.facing = _unit(self._goal_m - self.position_m)
         self.gait_rad = rng.uniform(0, 2 * np.pi, size)
 
@@ -72,10 +87,13 @@ class Crowd:
         arrived = np.linalg.norm(self._goal_m - self.position_m, axis=1) < 0.7
         fresh_goals = self._rng.uniform(0.03, 0.97, (int(arrived.sum()), 2))
         self._goal_m[arrived] = self._scenario.camera.floor_point(fresh_goals)
+        pauses_s = self._scenario.pause_s * self._rng.random(len(fresh_goals))
+        self._standing_until_s[arrived] = np.maximum(self._standing_until_s[arrived], self._steps * STEP_S + pauses_s)
 
         wanted_m_s = self._wanted_velocity()
         self.velocity_m_s += ((wanted_m_s - self.velocity_m_s) / _RELAXATION_S + self._avoidance()) * STEP_S
-        self.velocity_m_s[~wanted_m_s.any(axis=1)] = 0.0
+        at_rest = ~wanted_m_s.any(axis=1) & (np.linalg.norm(self.velocity_m_s, axis=1) < _REST_M_S)
+        self.velocity_m_s[at_rest] = 0.0  # those who stand are not pushed about
         self.position_m += self.velocity_m_s * STEP_S * self.present[:, None]
 
         speed_m_s = np.linalg.norm(self.velocity_m_s, axis=1)
@@ -83,8 +101,12 @@ class Crowd:
         self.gait_rad += 2 * np.pi * (0.65 + 0.2 * speed_m_s) * STEP_S * (speed_m_s > 0.05)
         self._steps += 1
 
+    def _calm_velocity(self) -> np.ndarray:
+        under_way = self._standing_until_s <= self._steps * STEP_S
+        return _unit(self._goal_m - self.position_m) * (self._pace_m_s * under_way)[:, None]
+
     def _wanted_velocity(self) -> np.ndarray:
-        calm = _unit(self._goal_m - self.position_m) * self._pace_m_s[:, None]
+        calm = self._calm_velocity()
         if self._scenario.panic_s is None:
             return calm
         away_m = self.position_m - self._origin_m

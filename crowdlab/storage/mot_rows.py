@@ -1,5 +1,6 @@
 """MOTChallenge text files: `frame, id, left, top, width, height, score, ...`, counted from 1."""
 
+import itertools
 import re
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from crowdlab.records import People
 
 MAX_FRAME_NUMBER = 100_000_000
 _COLUMNS = "frame, id, left, top, width, height, score"
+_FIRST_ROW = re.compile(r'[\s",;]*[-+.\d][-+.\deE]*[\s",;]+[-+.\d]')
+"""Two numbers. Any lines before the first that starts so are a title or a header."""
 
 PeopleByFrame = dict[int, People]
 
@@ -27,7 +30,9 @@ def read_table(path: Path) -> np.ndarray:
     """Rows of `frame, id, x1, y1, x2, y2, score`, with pixels counted from 0."""
     try:
         with path.open(encoding="utf-8-sig") as lines:
-            rows = [row for number, line in enumerate(lines, 1) if (row := _parse(line, f"{path}, line {number}"))]
+            filled = ((number, line) for number, line in enumerate(lines, 1) if re.search(r"\w", line))
+            after_header = itertools.dropwhile(lambda item: not _FIRST_ROW.match(item[1]), filled)
+            rows = [_parse(line, f"{path}, line {number}") for number, line in after_header]
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
@@ -47,11 +52,13 @@ def by_frame(table: np.ndarray) -> PeopleByFrame:
     return {int(rows[0, 0]): People(rows[:, 2:6], rows[:, 6], rows[:, 1]) for rows in group_rows(table, 0)}
 
 
+def as_table(people_by_frame: PeopleByFrame) -> np.ndarray:
+    rows = [np.column_stack([np.full(len(p), n), p.ids, p.boxes, p.scores]) for n, p in people_by_frame.items()]
+    return np.concatenate([np.zeros((0, 7)), *rows])
+
+
 def _parse(line: str, place: str) -> list[float]:
-    """The row's numbers; nothing for a blank line, a title or a header."""
     line = line.replace('"', "").strip()
-    if not re.match(r"[\s,;]*[-+.\d]", line):
-        return []
     # Where commas do not separate the cells, they are decimal commas.
     separated_by_commas = ";" not in line and "\t" not in line and "," in line
     cells = line.split(",") if separated_by_commas else re.split(r"\s*[;\t]\s*| +", line.replace(",", "."))

@@ -30,9 +30,9 @@ _FIRST_SPEED_SPREAD = 0.8
 
 @dataclass
 class HungarianTracker:
-    start_score: float = 0.3
+    start_score: float = 0.45
     """Weaker candidates can only continue a track."""
-    sure_score: float = 0.5
+    sure_score: float = 0.6
     """A candidate this strong is reported at once."""
     confirm_s: float = 0.2
     """Any other must be seen for this long first."""
@@ -41,8 +41,9 @@ class HungarianTracker:
     """In body heights."""
     agility: float = 0.35
     """How far a person's velocity drifts in a second, in body heights per second."""
+    swerve_surprise: float = 3.0
     size_noise: float = 0.12
-    look_weight: float = 3.0
+    look_weight: float = 4.5
     max_cost: float = 10.0
     max_weak_cost: float = 6.0
 
@@ -116,9 +117,12 @@ class HungarianTracker:
         )
 
     def _corrected(self, tracks: np.ndarray, seen: np.ndarray) -> np.ndarray:
-        covariance = tracks["covariance"]
-        gain = covariance[:, :, 0] / (covariance[:, :1, 0] + self.position_noise**2)
         miss_px = seen["crown_px"] - tracks["crown_px"]
+        # A miss far beyond the expected one means that the person changed course, so the past counts for less.
+        variance = tracks["covariance"][:, 0, 0] + self.position_noise**2
+        surprise = (miss_px**2).sum(axis=1) / (tracks["size_px"][:, 1] ** 2 * variance)
+        covariance = tracks["covariance"] * (surprise / self.swerve_surprise).clip(1, 4)[:, None, None]
+        gain = covariance[:, :, 0] / (covariance[:, :1, 0] + self.position_noise**2)
         tracks["crown_px"] += gain[:, :1] * miss_px
         tracks["velocity_px_s"] += gain[:, 1:] * miss_px
         tracks["covariance"] = covariance - gain[:, :, None] * covariance[:, None, 0]

@@ -9,18 +9,20 @@ from crowdlab.benchmarks.clips import ABNORMAL, NORMAL, UNLABELLED, LabelledClip
 from crowdlab.classifiers.anomaly_model import AnomalyModel
 from crowdlab.classifiers.neuro_fuzzy import NeuroFuzzyClassifier
 from crowdlab.pipeline import Pipeline
+from crowdlab.records import Features
 from crowdlab.selection.genetic import GeneticSelector
 
-_REACTION_S = 0.4
+_REACTION_S = 0.7
 """Just after a label changes, the past does not yet show it, so those rows teach nothing."""
+_URGENT_S = 0.7
 _MIN_CROWD = 4
-_SELECTION_ROWS = 3000
+_FITTING_ROWS, _SELECTION_ROWS = 40_000, 8_000
 _PRICE_PER_COLUMN = 2e-4
 
 
 @dataclass(frozen=True)
 class ClipRows:
-    """The descriptor rows of one clip."""
+    """The latest descriptor row at each frame of a clip. Only those that are fit to learn from have labels."""
 
     place: str
     times_s: np.ndarray
@@ -29,18 +31,26 @@ class ClipRows:
 
 
 def describe(clip: LabelledClip, pipeline: Pipeline) -> ClipRows:
-    results = (result for result in pipeline.run(clip.frames()) if result.features)
-    table = np.array([[r.frame.time_s, len(r.people), *(r.features or {}).values()] for r in results])
-    times_s, people = table[:, 0], table[:, 1]
+    rows, features = [], Features()
+    for result in pipeline.run(clip.frames()):
+        features = result.features or features
+        rows.append([result.frame.time_s, len(result.people), result.features is not None, *features.values()])
+    table = np.array(rows)
+    times_s, people, fresh = table[:, :3].T
     labels = clip.labels_at(times_s)
     settled = labels == clip.labels_at((times_s - _REACTION_S).clip(0))
     # Labels go on after a crowd has fled, and an empty view is not what should raise an alarm.
-    usable = settled & ((labels == NORMAL) | (people >= _MIN_CROWD))
-    return ClipRows(clip.place, times_s, table[:, 2:], np.where(usable, labels, UNLABELLED))
+    usable = (fresh == 1) & settled & ((labels == NORMAL) | (people >= _MIN_CROWD))
+    return ClipRows(clip.place, times_s, table[:, 3:], np.where(usable, labels, UNLABELLED))
 
 
 def fit(
-    data_sets: list[list[ClipRows]], meanings: dict[str, str], *, false_alarm_cost: float = 4.0, seed: int = 0
+    data_sets: list[list[ClipRows]],
+    meanings: dict[str, str],
+    *,
+    false_alarm_cost: float = 10.0,
+    noise_share: float = 1.0,
+    seed: int = 0,
 ) -> AnomalyModel:
     """Each data set weighs the same, and within it the normal rows weigh `false_alarm_cost` times the abnormal."""
     clips = [clip for data_set in data_sets for clip in data_set]
@@ -51,9 +61,14 @@ def fit(
     known = labels != UNLABELLED
     values, labels, places, weights = values[known], labels[known], places[known], weights[known]
 
-    sample = np.random.default_rng(seed).choice(len(labels), _SELECTION_ROWS, p=weights / weights.sum())
-    chosen = _select(values[sample], labels[sample], places[sample], seed)
-    rules = NeuroFuzzyClassifier().fit(values[:, chosen], labels, weights).rules_
+    # Noise stands in for other cameras: it keeps the rules well clear of calm rows, and off fragile columns.
+    rng = np.random.default_rng(seed)
+    drawn = rng.choice(len(labels), _FITTING_ROWS, p=weights / weights.sum())
+    noise = noise_share * values[labels == NORMAL].std(axis=0) * rng.standard_normal((len(drawn), values.shape[1]))
+    values, labels, places = values[drawn] + noise, labels[drawn], places[drawn]
+
+    chosen = _select(values[:_SELECTION_ROWS], labels[:_SELECTION_ROWS], places[:_SELECTION_ROWS], seed)
+    rules = NeuroFuzzyClassifier().fit(values[:, chosen], labels, np.ones(len(labels))).rules_
     return AnomalyModel(
         {name: words for (name, words), kept in zip(meanings.items(), chosen, strict=True) if kept}, rules
     )
@@ -61,8 +76,15 @@ def fit(
 
 def _weights(clips: list[ClipRows], false_alarm_cost: float) -> np.ndarray:
     labels = np.concatenate([clip.labels for clip in clips])
-    normal, abnormal = labels == NORMAL, labels == ABNORMAL
-    return false_alarm_cost * normal / max(normal.sum(), 1) + abnormal / max(abnormal.sum(), 1)
+    normal, abnormal = labels == NORMAL, np.concatenate([_urgency(clip) for clip in clips])
+    return false_alarm_cost * normal / max(normal.sum(), 1) + abnormal / max(abnormal.sum(), 1e-9)
+
+
+def _urgency(clip: ClipRows) -> np.ndarray:
+    """The weight of abnormal rows. An alarm is worth most early on, so it fades from the first of them."""
+    abnormal = clip.labels == ABNORMAL
+    since_s = (clip.times_s - clip.times_s[abnormal.argmax()]).clip(0)
+    return abnormal * (0.1 + np.exp(-since_s / _URGENT_S))
 
 
 def _select(values: np.ndarray, labels: np.ndarray, places: np.ndarray, seed: int) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Video files, streamed and timed by their timestamps."""
 
+import logging
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,6 +14,8 @@ from crowdlab.errors import InputError
 from crowdlab.records import Frame
 from crowdlab.video.source import check_size
 
+log = logging.getLogger(__name__)
+
 # FFmpeg would play a text file as a video of its letters.
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}
 _TRUNCATION_SLACK_S = 1.0
@@ -19,22 +23,24 @@ _TRUNCATION_SLACK_S = 1.0
 
 class VideoFile:
     def __init__(self, path: Path, fps: float | None = None) -> None:
-        """`fps`, if given, replaces the file's own timing."""
-        self._path, self._retimed = path, fps is not None
+        """`fps` times a file that has no timestamps, such as raw H.264."""
+        self._path = path
         self.name = path.name
         self.path: Path | None = path
         self.problems: list[str] = []
         with self._open() as container:
             stream = self._video_stream(container)
             check_size(path, stream.width, stream.height)
-            untimed = container.format.flags & av.format.Flags.no_timestamps.value
-            rate = fps or (None if untimed else stream.average_rate or stream.guessed_rate)
+            self._untimed = av.format.Flags.no_timestamps in av.format.Flags(container.format.flags)
+            rate = (None if self._untimed else stream.average_rate or stream.guessed_rate) or fps
             if not rate:
                 raise InputError(f"{path} does not say its frame rate; give it, as in fps=25.")
             self.fps = float(rate)
+            if fps and not math.isclose(fps, self.fps, rel_tol=0.01):
+                log.warning("%s is timed by its own timestamps (%.4g fps), not by fps=%g.", path, self.fps, fps)
             self._listed_frames = stream.frames
             # Another stream, such as sound, may rightly outlast the video.
-            alone = len(container.streams) == 1 and not fps
+            alone = len(container.streams) == 1 and not self._untimed
             self._duration_s = (container.duration or 0) / av.time_base if alone else 0.0
             self.expected_frames = stream.frames or round((container.duration or 0) / av.time_base * rate) or None
         if next(iter(self), None) is None:
@@ -42,7 +48,7 @@ class VideoFile:
 
     def __iter__(self) -> Iterator[Frame]:
         self.problems = []
-        size: dict[str, int] = {}
+        size: tuple[int, ...] = ()
         origin_s, time_s = None, -1 / self.fps
         number = 0
         for number, picture in enumerate(self._decode(), 1):
@@ -51,18 +57,19 @@ class VideoFile:
                 continue
             if picture.is_corrupt:
                 self.problems.append(f"frame {number} is damaged")
-            if self._retimed or picture.time is None:
+            if self._untimed or picture.time is None:
                 time_s = (number - 1) / self.fps
             else:
                 # The origin moves where timestamps stall or jump back, as in joined recordings.
                 if origin_s is None or picture.time - origin_s <= time_s:
                     origin_s = picture.time - (time_s + 1 / self.fps)
                 time_s = picture.time - origin_s
-            size = size or {"width": picture.width, "height": picture.height}
-            image = picture.to_ndarray(format="bgr24", **size)
+            size = size or (picture.width, picture.height)
+            image = picture.to_ndarray(format="bgr24", width=size[0], height=size[1])
             yield Frame(number, time_s, np.ascontiguousarray(np.rot90(image, round(picture.rotation / 90))))
-        if not self._listed_frames and time_s + 1 / self.fps < self._duration_s - _TRUNCATION_SLACK_S:
-            self.problems.append(f"the file is cut short: it ends at {time_s:.1f} s of {self._duration_s:.1f} s")
+        end_s = (origin_s or 0) + time_s + 1 / self.fps
+        if not self._listed_frames and end_s < self._duration_s - _TRUNCATION_SLACK_S:
+            self.problems.append(f"the file is cut short: it ends at {end_s:.1f} s of {self._duration_s:.1f} s")
 
     def _decode(self) -> Iterator[av.VideoFrame | None]:
         """Each picture, and None for one that is lost."""

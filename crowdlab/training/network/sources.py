@@ -40,7 +40,7 @@ def shipped_sources(data_root: Path) -> tuple[list[Source], list[Cutout]]:
         Source(boxed, 0.26, (45, 220), 0.25),
         Source(_shanghaitech(data_root / "shanghaitech"), 0.29, (40, 140), 0.1),
         Source(_camvid(data_root / "camvid"), 0.07, (40, 130), 0.7),
-        Source(_simulated(200), 0.03, (36, 130), 0.1),
+        Source(simulated_pictures(200), 0.03, (36, 130), 0.1),
     ]
     return sources, cutouts
 
@@ -63,7 +63,7 @@ def _camvid(folder: Path) -> list[Picture]:
     return pictures
 
 
-def _simulated(count: int) -> list[Picture]:
+def simulated_pictures(count: int) -> list[Picture]:
     pictures = []
     for seed in range(_FIRST_SIMULATED_SEED, _FIRST_SIMULATED_SEED + count):
         rng = np.random.default_rng(seed)
@@ -73,7 +73,9 @@ def _simulated(count: int) -> list[Picture]:
         )
         frame, truth = next(SimulatedClip(scenario).with_truth())
         pixels = (truth.id_map > 0).astype(np.uint8)
-        picture = Picture(frame.image, pixels, truth.heads_px, truth.people.boxes, np.ones_like(truth.heads_px))
+        picture = Picture(
+            np.asarray(frame.image), pixels, truth.heads_px, truth.people.boxes, np.ones_like(truth.heads_px)
+        )
         picture.keep_people(truth.visible_share > 0.2)
         pictures.append(picture)
     return pictures

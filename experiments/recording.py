@@ -1,0 +1,16 @@
+"""What every measuring script does: read the data's place, and record a table."""
+
+import os
+from pathlib import Path
+
+DATA_ROOT = Path(os.environ.get("CROWDLAB_DATA", "datasets"))
+_RESULTS = Path(__file__).parents[1] / "docs/results.md"
+
+
+def record(name: str, header: list[str], rows: list[list[object]]) -> None:
+    """Prints a Markdown table, and puts it between its two markers in docs/results.md."""
+    table = "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [header, ["---"] * len(header), *rows])
+    print(table, end="\n\n")
+    marker = f"<!-- {name} -->\n"
+    before, _, after = _RESULTS.read_text(encoding="utf-8").split(marker)
+    _RESULTS.write_text(f"{before}{marker}\n{table}\n\n{marker}{after}", encoding="utf-8")

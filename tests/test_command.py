@@ -1,0 +1,157 @@
+import json
+import shutil
+
+import av
+import cv2
+import numpy as np
+import pytest
+from footage import noise, read_csv, write_video
+
+from crowdlab import SimulatedClip
+from crowdlab.cli import main
+from crowdlab.metrics.tracking import hota
+from crowdlab.outputs.run_folder import RunFolder
+from crowdlab.storage import mot_rows
+
+
+@pytest.fixture(autouse=True)
+def work_in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def short_video(tmp_path):
+    return str(write_video(tmp_path / "short.mp4", noise(5)))
+
+
+def test_the_panic_is_one_event_with_a_reason(panic_run, panic_scenario):
+    frames, (event,) = read_csv(panic_run / "frames.csv"), read_csv(panic_run / "events.csv")
+    assert list(frames[0]) == ["frame", "time_s", "count", "anomaly_score", "alarm"]
+    assert list(event) == ["kind", "start_s", "end_s", "track_id", "x", "y", "score", "reason"]
+    assert event["kind"] == "crowd_anomaly"
+    assert 0 < float(event["start_s"]) - panic_scenario.panic_s < 1.3
+    assert "high" in event["reason"]
+    alarmed = [row["time_s"] for row in frames if row["alarm"] == "1"]
+    assert (alarmed[0], alarmed[-1]) == (event["start_s"], event["end_s"])
+
+
+def test_counts_tracks_and_masks_match_the_truth(panic_run, panic_scenario):
+    truths = [truth for _, truth in SimulatedClip(panic_scenario).with_truth()]
+    visible = {number: truth.people[truth.visible_share > 0.2] for number, truth in enumerate(truths, 1)}
+    errors = [float(row["count"]) - len(visible[int(row["frame"])]) for row in read_csv(panic_run / "frames.csv")]
+    assert len(errors) == len(truths)
+    assert np.abs(errors).mean() < 1.2
+    assert hota(truth=visible, tracks=mot_rows.by_frame(mot_rows.read_table(panic_run / "tracks.txt"))).hota > 0.65
+    mask = cv2.imdecode(np.fromfile(panic_run / "masks/000001.png", np.uint8), cv2.IMREAD_GRAYSCALE) > 0
+    assert (mask & (truths[0].id_map > 0)).sum() / (mask | (truths[0].id_map > 0)).sum() > 0.7
+
+
+def test_video_and_record(panic_run):
+    with av.open(f"file:{panic_run / 'annotated.mp4'}") as video:
+        assert (video.streams.video[0].codec.name, video.streams.video[0].pix_fmt) == ("h264", "yuv420p")
+        assert [frame.time for frame in video.decode(video=0)] == pytest.approx(np.arange(70) / 10, abs=1e-3)
+    record = json.loads((panic_run / "run.json").read_text())
+    assert (record["format_version"], record["finished"], record["config"]["masks"]) == (1, True, True)
+    assert len(record["weights_sha256"]["network"]) == 64
+    assert record["stage_seconds"]["detection"] > 0
+
+
+def test_the_built_in_scene_ends_in_one_alarm(tmp_path, capsys):
+    assert main(["run", "render=false"]) == 0
+    folder = tmp_path / "runs/built-in_scene"
+    assert str(folder / "report.html") in capsys.readouterr().out
+    (event,) = read_csv(folder / "events.csv")
+    assert 10 < float(event["start_s"]) < 11.3
+    assert not (folder / "annotated.mp4").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("missing.mp4", "does not exist"),
+        ("empty.mp4", "is empty"),
+        ("words.mp4", "not a video"),
+        ("words.txt", "not a video"),
+        ("words.png", "no picture"),
+        ("folder", "no pictures"),
+        ("rtsp://user:secret@localhost/a", "Streams"),
+        ("short.mp4 rendr=false", "did you mean 'render'"),
+        ("short.mp4 render=maybe", "true or false"),
+        ("short.mp4 fps=0", "fps must be"),
+        ("short.mp4 fps=[", "Cannot apply"),
+        ("short.mp4 method=other", "choose from: default"),
+        ("short.mp4 tracker.memory_s=long", "must be a number"),
+        ("short.mp4 +tracker.colour=3", "Cannot build the tracker"),
+        ("short.mp4 weights=words.txt", "not a crowdlab model"),
+        ("short.mp4 weights=folder", "neither a model file"),
+        ("short.mp4 scene=none.yaml", "Cannot read"),
+        ("short.mp4 out=words.txt", "Cannot write"),
+        ("detections=words.txt", "fps="),
+    ],
+)
+def test_bad_input_gets_status_2_and_one_line(tmp_path, short_video, capsys, arguments, cause):
+    (tmp_path / "empty.mp4").touch()
+    (tmp_path / "folder").mkdir()
+    for suffix in ("mp4", "txt", "png"):
+        (tmp_path / f"words.{suffix}").write_text("Some words.\n" * 500)
+    assert main(["run", *arguments.split()]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert "secret" not in line
+    assert not (tmp_path / "runs").exists()
+
+
+def test_results_are_replaced_only_when_asked(tmp_path, short_video):
+    assert main(["run", short_video, "out=o", "masks=true"]) == 0
+    (tmp_path / "o/notes.txt").touch()
+    assert main(["run", short_video, "out=o"]) == 2
+    assert main(["run", "o/annotated.mp4", "out=o", "overwrite=true"]) == 2
+    assert main(["run", short_video, "out=o", "render=false", "overwrite=true"]) == 0
+    left = {path.name for path in (tmp_path / "o").rglob("*.*")}
+    assert left == {"notes.txt", "run.json", "frames.csv", "tracks.txt", "events.csv", "report.html"}
+
+
+def test_each_source_gets_a_folder_and_a_bad_one_stops_no_other(tmp_path, short_video):
+    (tmp_path / "b").mkdir()
+    assert main(["run", short_video, "missing.mp4", str(shutil.copy(short_video, "b")), "out=o"]) == 1
+    assert sorted(path.parent.name for path in tmp_path.glob("o/*/report.html")) == ["short", "short-2"]
+
+
+def test_damage_gives_status_1_and_is_recorded(tmp_path):
+    (tmp_path / "frames").mkdir()
+    for index, image in enumerate(noise(3, (33, 47, 3)), 1):
+        cv2.imwrite(f"frames/{index}.png", image)
+    (tmp_path / "frames/2.png").write_bytes(b"")
+    assert main(["run", "frames", "fps=5", "out=o"]) == 1
+    assert [row["frame"] for row in read_csv(tmp_path / "o/frames.csv")] == ["1", "3"]
+    assert "frame 2" in json.loads((tmp_path / "o/run.json").read_text())["source"]["problems"][0]
+
+
+def test_an_interrupted_run_keeps_its_rows_and_video(tmp_path, short_video, monkeypatch):
+    def add(self, result, original=RunFolder.add):
+        if result.frame.number == 4:
+            raise KeyboardInterrupt
+        original(self, result)
+
+    monkeypatch.setattr(RunFolder, "add", add)
+    assert main(["run", short_video, "out=o"]) == 1
+    assert len(read_csv(tmp_path / "o/frames.csv")) == len(list(av.open("o/annotated.mp4").decode(video=0))) == 3
+    assert not json.loads((tmp_path / "o/run.json").read_text())["finished"]
+
+
+def test_detections_are_tracked_without_their_video(tmp_path):
+    (tmp_path / "d.txt").write_text("".join(f"{n},-1,{5 * n},20,40,100,0.9\n" for n in range(1, 31) if n != 12))
+    assert main(["run", "detections=d.txt", "fps=10", "out=o"]) == 0
+    tracks = np.loadtxt(tmp_path / "o/tracks.txt", delimiter=",")
+    assert tracks[:, :3] == pytest.approx(np.array([[n, 1, 5 * n] for n in range(1, 31)]), abs=1)
+
+
+def test_blur_removes_detail_from_people(tmp_path, panic_scenario):
+    frame, truth = next(SimulatedClip(panic_scenario).with_truth())
+    cv2.imwrite("still.png", frame.image)
+    errors = []
+    for blur in ("false", "true"):
+        assert main(["run", "still.png", f"out={blur}", f"blur={blur}"]) == 0
+        shown = next(av.open(f"{blur}/annotated.mp4").decode(video=0)).to_ndarray(format="gray")
+        errors.append(np.median(np.abs(cv2.Laplacian(shown, cv2.CV_32F))[truth.id_map > 0]))
+    assert errors[1] < errors[0] / 2

@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+import torch
+from footage import people_at
+from scipy.special import logit
+
+from crowdlab import Camera, Scenario, SimulatedClip
+from crowdlab.segmentation import backends
+from crowdlab.segmentation.decoding import decode
+from crowdlab.segmentation.network import PersonNetwork
+from crowdlab.segmentation.working_scale import WorkingScale
+from crowdlab.storage.model_files import SHIPPED_MODELS
+from crowdlab.training.network.crops import Crops
+from crowdlab.training.network.fitting import Schedule, fit
+from crowdlab.training.network.pictures import Cutout, Picture, Pixel
+from crowdlab.training.network.sources import Source, simulated_pictures
+from crowdlab.training.network.targets import targets_of
+
+WEIGHTS = SHIPPED_MODELS / "network.safetensors"
+CUDA = pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device"))
+
+
+@pytest.fixture(scope="module")
+def crops():
+    empty = Picture.without_people(np.full((100, 100, 3), 90, np.uint8))
+    cutout = Cutout(np.full((80, 30, 4), 255, np.uint8), np.array([15.0, 6.0]))
+    return Crops([Source([*simulated_pictures(2), empty], 1.0, (40, 60), 0.5)], [cutout], side_px=96, seed=0)
+
+
+def test_shipped_models_are_small():
+    assert [path.stat().st_size <= 8_000_000 for path in SHIPPED_MODELS.glob("*.safetensors")] == [True, True]
+
+
+@pytest.mark.parametrize("device", ["cpu", CUDA])
+def test_compiled_network_equals_pytorch(device):
+    picture = next(iter(SimulatedClip(Scenario(camera=Camera(352, 224))))).image
+    compiled, eager = backends.load_backend(WEIGHTS, "cpu")(picture), backends.torch_backend(WEIGHTS, device)(picture)
+    assert compiled == pytest.approx(eager, abs=1e-3 if device == "cpu" else 0.1)
+
+
+def test_another_encoder_builds_and_reloads(tmp_path):
+    PersonNetwork("tu-resnet50").save(tmp_path / "n")
+    assert PersonNetwork.load(tmp_path / "n")(torch.zeros(1, 64, 96, 3)).shape == (1, 7, 16, 24)
+
+
+def test_decoding_undoes_the_training_targets():
+    picture = Picture.without_people(np.zeros((128, 192, 3), np.uint8))
+    boxes = np.array([[20.0, 10, 50, 90], [38, 30, 70, 150]])
+    for box in boxes:
+        picture.add_person(np.array([box[0] + 15, box[1] + 7]), box)
+    targets = targets_of(picture)
+    heat, density = logit(targets["heat"].clip(1e-6, 0.99)), np.log(targets["density"] + 1e-12)
+    sighting = decode(np.array([heat, heat, density, *targets["box"]]), (256, 384), min_score=0.5)
+    assert sighting.people.boxes == pytest.approx(2 * boxes, abs=2)
+    assert sighting.density.sum() == pytest.approx(2, abs=0.02)
+
+
+def test_augmented_heads_stay_on_their_people(crops):
+    on_person = [
+        picture.pixels[int(y), int(x)] == Pixel.PERSON
+        for picture in map(crops.picture, range(40))
+        for x, y in picture.heads
+        if min(x, y) >= 0 and max(x, y) < 96
+    ]
+    assert len(on_person) > 50
+    assert np.mean(on_person) > 0.9
+
+
+def test_resumed_training_equals_unbroken_training(crops, tmp_path):
+    def train(folder, *stops):
+        for steps in stops:
+            torch.manual_seed(0)
+            fit(PersonNetwork(), crops, Schedule(steps, batch_size=2, warm_up_steps=1, falling_share=0.01), folder)
+        return PersonNetwork.load(folder / "network.safetensors").output.weight
+
+    unbroken = train(tmp_path / "a", 8)
+    assert torch.equal(train(tmp_path / "b", 4, 8), unbroken)
+    assert not torch.equal(train(tmp_path / "c", 4), unbroken)
+
+
+def test_working_scale_follows_people_who_arrive_later():
+    chooser = WorkingScale(person_height_px=64, min_area_px=100_000, max_area_px=1_300_000)
+
+    def scale_after(frames, height_px):
+        def find(scale):  # like the network, blind to people who are far too small or large
+            return people_at(*[(0, 0)] * (10 if 30 < scale * height_px < 200 else 0), height=height_px)
+
+        return [chooser.choose((1080, 1920, 3), find) for _ in range(frames)][-1]
+
+    assert scale_after(50, 1) == pytest.approx(0.385, abs=0.01)
+    assert scale_after(40, 240) == pytest.approx(64 / 240)
+    assert scale_after(600, 50) > 0.7

@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+from footage import people_at
+
+from crowdlab import Frame, InputError
+from crowdlab.records import Sighting
+from crowdlab.scene import Scene
+
+CORNER = "ignore: [[[0, 0], [49, 0], [49, 49], [0, 49]]]\n"
+
+
+def scene_from(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "scene.yaml").write_bytes(text.encode(encoding))
+    return Scene.read(tmp_path / "scene.yaml")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [(CORNER, "utf-8"), (CORNER.replace("\n", "\r\n"), "utf-8-sig"), (CORNER.title(), "utf-16")]
+)
+def test_ignored_pixels_are_blanked_in_a_copy(tmp_path, text, encoding):
+    frame = Frame(1, 0, np.zeros((100, 100, 3), np.uint8))
+    changed = scene_from(tmp_path, text, encoding).blank(frame).image.any(axis=2)
+    assert changed[:50, :50].all()
+    assert changed.sum() == 50 * 50
+    assert not frame.image.any()
+
+
+def test_overlapping_regions_are_both_ignored(tmp_path):
+    scene = scene_from(tmp_path, "ignore: [&a [[0, 0], [9, 0], [9, 9], [0, 9]], *a]")
+    assert scene.blank(Frame(1, 0, np.zeros((10, 10, 3), np.uint8))).image.all()
+
+
+def test_people_and_density_in_ignored_regions_are_dropped(tmp_path):
+    ones = np.ones((10, 10), np.float32)
+    sighting = Sighting(people_at((20, 40), (80, 40), height=30), ones, ones)
+    kept = scene_from(tmp_path, CORNER).without_ignored(Frame(1, 0, np.zeros((100, 100, 3), np.uint8)), sighting)
+    assert kept.people.feet_px.tolist() == [[80, 40]]
+    assert kept.density.sum() == (kept.mask_logits > 0).sum() == 75
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("ignor: []", "did you mean 'ignore'"),
+        ("ignore: [[[0, 0], [1, 1]]]", "item 1 must be a polygon"),
+        ("ignore: [[0, 0], [1, 1], [2, 0]]", "item 1 must be a polygon"),
+        ("ignore: [[[0, 0], [1, .nan], [2, 0]]]", "item 1 must be a polygon"),
+        ("ignore: [[", "not valid YAML"),
+        ("just words", "must hold keys"),
+        ("version: 2", "version 1"),
+        pytest.param("#" * 1_000_001, "too large", id="huge"),
+    ],
+)
+def test_wrong_scene_names_the_cause(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        scene_from(tmp_path, text)
