@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from crowdlab.assembly import PATH_KEYS, pipeline_from, settings_from, source_from
+from crowdlab.assembly import PATH_KEYS, check_together, pipeline_from, settings_from, source_from
 from crowdlab.errors import InputError
 from crowdlab.records import FrameResult
 from crowdlab.video.source import Source
@@ -27,7 +27,11 @@ def analyze(source: str | PathLike[str] | Source | None = None, **settings: Any)
     resolved = settings_from(_overrides(settings))
     if isinstance(source, str | PathLike) or source is None:
         source = source_from(resolved, source if source is None or isinstance(source, str) else Path(source))
-    return _warning_of_damage(pipeline_from(resolved).run(source), source)
+    if not isinstance(source, Source):
+        raise InputError(f"A source is a path or a SimulatedClip, not {type(source).__name__}.")
+    pipeline = pipeline_from(resolved)
+    check_together(pipeline, source)
+    return _warning_of_damage(pipeline.run(source), source)
 
 
 def _warning_of_damage(results: Iterator[FrameResult], source: Source) -> Iterator[FrameResult]:

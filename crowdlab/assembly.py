@@ -1,7 +1,10 @@
 """Composes settings and builds stages from them, for the command and the Python API alike."""
 
 import difflib
+import itertools
+import logging
 import math
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +26,8 @@ from crowdlab.storage.model_files import SHIPPED_MODELS
 from crowdlab.video.opening import open_source
 from crowdlab.video.source import Clock, Source
 
+log = logging.getLogger(__name__)
+
 Settings = dict[str, Any]
 """Plain nested dictionaries, as `run.json` stores them."""
 
@@ -40,7 +45,7 @@ def settings_from(overrides: Iterable[str] = ()) -> Settings:
         if key not in PATH_KEYS:
             others.append(override)
         elif value:
-            paths[key] = str(Path(value).expanduser())
+            paths[key] = os.path.expanduser(value)  # noqa: PTH111 (unlike Path's, it never raises)
         else:
             raise InputError(f"{key}= needs a path.")
     settings = _compose(others) | paths
@@ -73,6 +78,17 @@ def pipeline_from(settings: Settings, **replacements: Any) -> Pipeline:
     return Pipeline(**parts)
 
 
+def check_together(pipeline: Pipeline, source: Source) -> None:
+    """Refuses parts that do not fit each other, before anything is written."""
+    for frame in itertools.islice(source, 1):
+        pipeline.scene.check_fits(frame)
+    pipeline.anomaly.judge(dict.fromkeys(pipeline.descriptors.meanings, 0.0))
+    if isinstance(pipeline.detector, GivenDetections):
+        last, frames = pipeline.detector.last_frame, source.expected_frames
+        if frames and last > frames:
+            log.warning("The detections run to frame %d, but %s has about %d frames.", last, source.name, frames)
+
+
 def stage_from(settings: Settings, name: str) -> Any:
     run_values = {
         "detector": {"weights": Path(settings["models"]["network"]), "device": settings["device"]},
@@ -81,7 +97,7 @@ def stage_from(settings: Settings, name: str) -> Any:
     try:
         return instantiate(settings[name], _convert_="all", _partial_=True)(**run_values.get(name, {}))
     except (InstantiationException, TypeError) as error:
-        raise InputError(f"Cannot build the {name}: {str(error).splitlines()[0]}") from error
+        raise InputError(f"Cannot build the {name}: {str(error.__cause__ or error).splitlines()[0]}") from error
 
 
 def _compose(overrides: list[str]) -> Settings:
@@ -119,7 +135,11 @@ def _flattened(config: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
 
 def _check_keys(overrides: list[str], defaults: dict[str, Any]) -> None:
     known = [*defaults, "method"]
-    for key in (override.partition("=")[0] for override in overrides if override[0] not in "+~"):
+    for key in (override.partition("=")[0] for override in overrides if override[0] != "+"):
+        if key.startswith("~"):
+            if key.count(".") < 2:
+                raise InputError(f"{key[1:]} is needed, and cannot be removed.")
+            continue
         if key not in known:
             nearest = difflib.get_close_matches(key, known, 1)
             advice = f"did you mean '{nearest[0]}'?" if nearest else "see crowdlab run --help."
@@ -129,6 +149,8 @@ def _check_keys(overrides: list[str], defaults: dict[str, Any]) -> None:
 def _check_types(values: dict[str, Any], defaults: dict[str, Any]) -> None:
     for key in values.keys() & defaults.keys():
         value, default = values[key], defaults[key]
+        if isinstance(default, Mapping) and not isinstance(value, Mapping):
+            raise InputError(f"{key} is a group of settings; change one of them, as in {key}.{list(default)[-1]}=...")
         if isinstance(default, bool) and value not in (True, False):
             raise InputError(f"{key} must be true or false, not '{value}'.")
         if _is_number(default) and not (_is_number(value) and value >= 0):

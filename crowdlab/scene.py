@@ -33,6 +33,8 @@ class Scene:
     @classmethod
     def read(cls, path: Path) -> "Scene":
         parts = _read_mapping(path)
+        if not parts:
+            log.warning("%s is empty, so nothing is ignored.", path)
         for key in parts.keys() - _KEYS:
             nearest = difflib.get_close_matches(key, _KEYS, 1)
             advice = f"did you mean '{nearest[0]}'?" if nearest else f"the keys are {', '.join(_KEYS)}."
@@ -47,6 +49,14 @@ class Scene:
                 f"{path}: 'ignore' must be a list of polygons, with at most {_MAX_POINTS:,} points in all."
             )
         return cls(tuple(_polygon(points, f"{path}: 'ignore' item {n}") for n, points in enumerate(polygons, 1)))
+
+    def check_fits(self, frame: Frame) -> None:
+        if frame.image is None:
+            return
+        height, width = frame.image.shape[:2]
+        for number, polygon in enumerate(self.ignore, 1):
+            if (polygon.min(axis=0) >= (width, height)).any() or (polygon.max(axis=0) < 0).any():
+                raise InputError(f"The scene's 'ignore' item {number} lies outside the {width}x{height} frame.")
 
     def blank(self, frame: Frame) -> Frame:
         """A copy of the frame with the ignored regions painted over."""
@@ -87,7 +97,7 @@ def _read_mapping(path: Path) -> dict[str, Any]:
         parts = yaml.safe_load(path.read_bytes()) or {}
     except OSError as error:
         raise InputError(f"Cannot read the scene file {path}: {error.strerror}.") from error
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
     if not isinstance(parts, dict):
         raise InputError(f"{path} must hold keys, such as 'ignore: [[[0, 0], [175, 0], [175, 31]]]'.")

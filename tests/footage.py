@@ -11,16 +11,17 @@ from crowdlab.simulation.clip import SimulatedClip
 
 
 def write_video(path, images, fps=10, *, times_s=None, rotation_deg=0, options=None):
+    tick_s = Fraction(1, 1000 if times_s else fps)
     with av.open(f"file:{path}", "w", options=options) as container:
         stream = container.add_stream("libx264", Fraction(fps), {"crf": "18", "preset": "veryfast"})
         stream.height, stream.width = images[0].shape[:2]
-        stream.codec_context.time_base = Fraction(1, 1000)
+        stream.codec_context.time_base = tick_s
         if rotation_deg:
             stream.set_display_rotation(rotation_deg)
         for index, image in enumerate(images):
             picture = av.VideoFrame.from_ndarray(image, format="bgr24")
-            picture.pts = round(1000 * (times_s[index] if times_s else index / fps))
-            picture.time_base = Fraction(1, 1000)
+            picture.pts = round((times_s[index] if times_s else index / fps) / tick_s)
+            picture.time_base = tick_s
             container.mux(stream.encode(picture))
         container.mux(stream.encode())
     return path

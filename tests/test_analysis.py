@@ -75,7 +75,9 @@ def test_nested_settings_reach_their_stage():
     assert not len(next(crowdlab.analyze(SimulatedClip(CALM), tracker={"start_score": 2})).people)
 
 
-@pytest.mark.parametrize("arguments", [{"source": "missing.mp4"}, {"fsp": 3}, {"out": "x"}, {"device": "tpu"}])
+@pytest.mark.parametrize(
+    "arguments", [{"source": "missing.mp4"}, {"source": 0}, {"fsp": 3}, {"out": "x"}, {"device": "tpu"}]
+)
 def test_bad_input_raises_at_the_call(arguments):
     with pytest.raises(crowdlab.InputError):
         crowdlab.analyze(**arguments)

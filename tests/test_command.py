@@ -86,12 +86,19 @@ def test_the_built_in_scene_ends_in_one_alarm(tmp_path, capsys):
         ("short.mp4 weights=folder", "neither a model file"),
         ("short.mp4 scene=none.yaml", "Cannot read"),
         ("short.mp4 out=words.txt", "Cannot write"),
+        ("short.mp4 ~tracker", "cannot be removed"),
+        ("short.mp4 ~descriptors.members.energy", "no descriptor gives"),
+        ("short.mp4 descriptors.members.shape=null", "group of settings"),
+        ("short.mp4 detector.working_scale.min_area_px=0", "above 0"),
+        ("short.mp4 scene=far.yaml", "outside the 64x48 frame"),
+        pytest.param("x" * 300, "does not exist", id="long name"),
         ("detections=words.txt", "fps="),
     ],
 )
 def test_bad_input_gets_status_2_and_one_line(tmp_path, short_video, capsys, arguments, cause):
     (tmp_path / "empty.mp4").touch()
     (tmp_path / "folder").mkdir()
+    (tmp_path / "far.yaml").write_text("ignore: [[[70, 0], [90, 0], [90, 9]]]")
     for suffix in ("mp4", "txt", "png"):
         (tmp_path / f"words.{suffix}").write_text("Some words.\n" * 500)
     assert main(["run", *arguments.split()]) == 2
@@ -146,12 +153,17 @@ def test_detections_are_tracked_without_their_video(tmp_path):
     assert tracks[:, :3] == pytest.approx(np.array([[n, 1, 5 * n] for n in range(1, 31)]), abs=1)
 
 
-def test_blur_removes_detail_from_people(tmp_path, panic_scenario):
-    frame, truth = next(SimulatedClip(panic_scenario).with_truth())
-    cv2.imwrite("still.png", frame.image)
-    errors = []
+def test_blur_hides_people_whom_the_detector_missed(tmp_path, panic_video, panic_scenario):
+    (tmp_path / "d.txt").write_text("1,-1,1,1,4,10,1")
+    truths = [truth for _, truth in SimulatedClip(panic_scenario).with_truth()]
+
+    def detail(blur, index, region):
+        shown = list(av.open(f"{blur}/annotated.mp4").decode(video=0))[index].to_ndarray(format="gray")
+        return np.abs(cv2.Laplacian(shown, cv2.CV_32F))[region].mean()
+
     for blur in ("false", "true"):
-        assert main(["run", "still.png", f"out={blur}", f"blur={blur}"]) == 0
-        shown = next(av.open(f"{blur}/annotated.mp4").decode(video=0)).to_ndarray(format="gray")
-        errors.append(np.median(np.abs(cv2.Laplacian(shown, cv2.CV_32F))[truth.id_map > 0]))
-    assert errors[1] < errors[0] / 2
+        assert main(["run", str(panic_video), "detections=d.txt", f"out={blur}", f"blur={blur}"]) == 0
+    for index in (0, 55):
+        people = truths[index].id_map[:330] > 0
+        assert detail("true", index, np.nonzero(people)) < detail("false", index, np.nonzero(people)) / 3
+    assert detail("true", 55, np.s_[:30]) > 0.8 * detail("false", 55, np.s_[:30])

@@ -1,3 +1,6 @@
+from fractions import Fraction
+
+import av
 import cv2
 import numpy as np
 import pytest
@@ -19,10 +22,30 @@ def test_frames_are_timed_by_timestamps_from_the_first(tmp_path, suffix):
     assert source.problems == []
 
 
+def test_avi_with_reordered_frames_keeps_time(tmp_path):
+    images = [np.roll(noise(1)[0], shift, 1) for shift in range(40)]  # alike enough to be coded as B-frames
+    source = open_source(write_video(tmp_path / "a.avi", images))
+    assert times_of(source) == pytest.approx(np.arange(40) / 10)
+    assert source.problems == []
+
+
+def test_frames_keep_their_numbers_around_a_lost_one(tmp_path):
+    path = write_video(tmp_path / "a.mp4", noise(12))
+    with av.open(path) as container:
+        offset = next(p.pos for p in container.demux() if p.pts * p.time_base == Fraction(7, 10))
+    with path.open("r+b") as file:
+        file.seek(offset)
+        file.write(b"\xff" * 8)
+    source = open_source(path)
+    frames = list(source)
+    assert [frame.number for frame in frames] == [round(10 * frame.time_s) + 1 for frame in frames]
+    assert "frame 8 could not be decoded" in source.problems
+
+
 def test_time_goes_on_across_joined_recordings(tmp_path):
-    part = write_video(tmp_path / "part.ts", noise(5)).read_bytes()
+    part = write_video(tmp_path / "part.ts", noise(20)).read_bytes()
     (tmp_path / "joined.ts").write_bytes(part + part)
-    assert times_of(open_source(tmp_path / "joined.ts")) == pytest.approx(np.arange(10) / 10, abs=0.03)
+    assert times_of(open_source(tmp_path / "joined.ts")) == pytest.approx(np.arange(40) / 10, abs=0.03)
 
 
 def test_raw_h264_needs_a_frame_rate(tmp_path):
@@ -46,7 +69,7 @@ def test_truncated_file_yields_what_it_holds_and_says_so(tmp_path, name, options
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     source = open_source(path)
     assert 15 < len(list(source)) < 45
-    assert "cut short" in source.problems[-1]
+    assert "cut short" in " ".join(source.problems)
 
 
 def test_folder_is_read_in_numeric_order_past_junk_and_damage(tmp_path):

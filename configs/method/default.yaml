@@ -12,18 +12,39 @@ detector:
 
 verifier:
   _target_: crowdlab.silhouettes.verification.SilhouetteVerifier
+  bodiless_share: 0.4
+  motion_gain: 0.4
+  min_score: 0.12
 
 tracker:
   _target_: crowdlab.tracking.tracker.HungarianTracker
+  start_score: 0.45
+  sure_score: 0.6
+  confirm_s: 0.2
+  memory_s: 2.0
+  position_noise: 0.04
+  agility: 0.35
+  swerve_surprise: 3.0
+  size_noise: 0.12
+  look_weight: 4.5
+  max_cost: 10.0
+  max_weak_cost: 6.0
 
 smoother:
   _target_: crowdlab.tracking.smoothing.TrackSmoother
+  min_seen_s: 0.5
+  position_smoothing_s: 0.12
+  size_smoothing_s: 0.4
 
 counter:
   _target_: crowdlab.counting.counter.FusedCounter
 
 observer:
   _target_: crowdlab.motion.observer.MotionObserver
+  interval_s: 0.1
+  person_height_px: 36.0
+  max_area_px: 172800
+  max_flow_gap_s: 0.25
 
 descriptors:
   _target_: crowdlab.descriptors.bank.DescriptorBank
@@ -40,3 +61,7 @@ anomaly:
 
 alarm:
   _target_: crowdlab.events.crowd_alarm.CrowdAlarm
+  raise_score: 0.5
+  raise_after_s: 0.09
+  clear_score: 0.25
+  clear_after_s: 1.5

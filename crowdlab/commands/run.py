@@ -8,7 +8,7 @@ from time import perf_counter
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from crowdlab.assembly import Settings, pipeline_from, settings_from, source_from, stage_from
+from crowdlab.assembly import Settings, check_together, pipeline_from, settings_from, source_from, stage_from
 from crowdlab.errors import InputError
 from crowdlab.outputs.run_folder import RunFolder, check_free
 from crowdlab.outputs.summary import Summary
@@ -42,6 +42,7 @@ def _analyse(source: Source, settings: Settings, folder: Path) -> int:
     try:
         check_free(folder, overwrite=settings["overwrite"])
         pipeline = pipeline_from(settings)
+        check_together(pipeline, source)
         start_s = perf_counter()
         outputs = RunFolder(folder, source, settings, stage_from(settings, "smoother"), pipeline.stopwatch)
         with outputs, _progress() as progress:

@@ -7,10 +7,10 @@ from crowdlab.records import Event, People, Verdict
 
 @dataclass
 class CrowdAlarm:
-    raise_score: float = 0.5
-    raise_after_s: float = 0.09
-    clear_score: float = 0.25
-    clear_after_s: float = 1.5
+    raise_score: float
+    raise_after_s: float
+    clear_score: float
+    clear_after_s: float
 
     def __post_init__(self) -> None:
         self._episode: Event | None = None

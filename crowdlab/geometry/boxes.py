@@ -18,3 +18,13 @@ def from_corner_and_size(rows: np.ndarray) -> np.ndarray:
 
 def to_corner_and_size(boxes: np.ndarray) -> np.ndarray:
     return np.hstack([boxes[:, :2], boxes[:, 2:] - boxes[:, :2]])
+
+
+def from_crown_and_size(crown: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """The crown is the middle of the top edge: the point of a person that occlusion disturbs least."""
+    return np.concatenate([crown - size * (0.5, 0), crown + size * (0.5, 1)], axis=-1)
+
+
+def to_crown_and_size(boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    size = boxes[..., 2:] - boxes[..., :2]
+    return boxes[..., :2] + size * (0.5, 0), size

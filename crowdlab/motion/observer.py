@@ -17,10 +17,10 @@ _MIN_FLOW_SIDE_PX = 32
 class MotionObserver:
     """Optical flow over a fixed time, at a fixed person size: neither frame rate nor resolution changes it."""
 
-    interval_s: float = 0.1
-    person_height_px: float = 36.0
-    max_area_px: int = 480 * 360
-    max_flow_gap_s: float = 0.25
+    interval_s: float
+    person_height_px: float
+    max_area_px: int
+    max_flow_gap_s: float
     """Across a longer gap a runner outruns optical flow, and track velocities stand in for it."""
 
     def __post_init__(self) -> None:

@@ -9,6 +9,7 @@ from crowdlab.records import FrameResult
 
 _CELLS_PER_BODY = 5
 _MARGIN = 0.1
+_LEARNING_S = 0.5
 
 
 class Blurring:
@@ -20,6 +21,8 @@ class Blurring:
     def apply(self, image: np.ndarray, result: FrameResult) -> np.ndarray:
         size = np.array(image.shape[1::-1])
         hidden = self._foreground.update(image, result.frame.time_s)
+        if result.frame.time_s < _LEARNING_S:  # there is no background to tell people from yet
+            hidden[:] = 255
         if result.sighting.mask_logits is not None:
             hidden[cv2.resize(result.sighting.mask_logits, hidden.shape[::-1]) > -1] = 255
         people = result.sighting.people

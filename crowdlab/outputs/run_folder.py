@@ -104,7 +104,11 @@ class RunFolder:
             "seed": self._settings["seed"],
             "config": self._settings,
             "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
-            "weights_sha256": {kind: digest(Path(path)) for kind, path in self._settings["models"].items()},
+            "weights_sha256": {
+                kind: digest(Path(path))
+                for kind, path in self._settings["models"].items()
+                if not (kind == "network" and self._settings["detections"])
+            },
             "stage_seconds": {stage: round(seconds, 3) for stage, seconds in self._stopwatch.seconds.items()},
         }
         with replacing(self._folder / "run.json") as scratch:

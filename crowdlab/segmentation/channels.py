@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from crowdlab.geometry.boxes import from_crown_and_size, to_crown_and_size
+
 STRIDE_PX = 4
 SIDE_MULTIPLE_PX = 32
 
@@ -21,13 +23,9 @@ _TYPICAL_SIZE_PX = np.array([24.0, 64.0])
 
 def encode_boxes(boxes: np.ndarray, points_px: np.ndarray) -> np.ndarray:
     """Offset from each point to the middle of its box's top edge, then the box's log width and log height."""
-    top_middle = np.stack([(boxes[..., 0] + boxes[..., 2]) / 2, boxes[..., 1]], axis=-1)
-    offset = (top_middle - points_px) / OFFSET_UNIT_PX
-    log_size = np.log((boxes[..., 2:] - boxes[..., :2]).clip(1) / _TYPICAL_SIZE_PX)
-    return np.concatenate(np.broadcast_arrays(offset, log_size), axis=-1)
+    crown, size = to_crown_and_size(boxes)
+    return np.concatenate([(crown - points_px) / OFFSET_UNIT_PX, np.log(size.clip(1) / _TYPICAL_SIZE_PX)], axis=-1)
 
 
 def decode_boxes(codes: np.ndarray, points_px: np.ndarray) -> np.ndarray:
-    top_middle = points_px + codes[..., :2] * OFFSET_UNIT_PX
-    size = np.exp(codes[..., 2:]) * _TYPICAL_SIZE_PX
-    return np.concatenate([top_middle - size * (0.5, 0), top_middle + size * (0.5, 1)], axis=-1)
+    return from_crown_and_size(points_px + codes[..., :2] * OFFSET_UNIT_PX, np.exp(codes[..., 2:]) * _TYPICAL_SIZE_PX)

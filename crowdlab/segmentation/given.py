@@ -16,7 +16,7 @@ class GivenDetections:
             raise InputError(f"{path} holds no MOT rows (frame, id, left, top, width, height, score).")
         table[:, 1] = UNTRACKED
         scores = table[:, 6]
-        if scores.min() < 0 or scores.max() > 1:  # not probabilities: all are believed, in their order
+        if scores.min() < 0 or not 0.5 <= scores.max() <= 1:  # not probabilities: all are believed, in their order
             table[:, 6] = 0.5 + 0.5 * rankdata(scores, "max") / len(scores)
         self._people = mot_rows.by_frame(table)
         self.last_frame = max(self._people)

@@ -21,6 +21,8 @@ class WorkingScale:
     """
 
     def __init__(self, person_height_px: float, min_area_px: int, max_area_px: int) -> None:
+        if not (person_height_px > 0 and 0 < min_area_px <= max_area_px):
+            raise ValueError("sizes must be above 0, and min_area_px at most max_area_px.")
         self._person_height_px = person_height_px
         self._area_range_px = np.array([min_area_px, max_area_px])
         self._shape: tuple[int, ...] = ()

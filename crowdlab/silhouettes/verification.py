@@ -20,11 +20,11 @@ _ODD_SIZE_RATIOS = (1.4, 2.0)
 class SilhouetteVerifier:
     """Motion adds belief but is never required, so people who stand still are kept."""
 
-    bodiless_share: float = 0.4
+    bodiless_share: float
     """What is left of the score of a head with no silhouette under it."""
-    motion_gain: float = 0.4
+    motion_gain: float
     """What is added, as a share of the score, for a silhouette that is all foreground."""
-    min_score: float = 0.12
+    min_score: float
 
     def __post_init__(self) -> None:
         self._foreground = Foreground()

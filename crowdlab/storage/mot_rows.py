@@ -11,9 +11,10 @@ from crowdlab.geometry.boxes import from_corner_and_size, to_corner_and_size
 from crowdlab.records import People
 
 MAX_FRAME_NUMBER = 100_000_000
+_MIN_SIDE_PX, _MAX_PLACE_PX = 0.01, 1_000_000
 _COLUMNS = "frame, id, left, top, width, height, score"
-_FIRST_ROW = re.compile(r'[\s",;]*[-+.\d][-+.\deE]*[\s",;]+[-+.\d]')
-"""Two numbers. Any lines before the first that starts so are a title or a header."""
+_FIRST_ROW = re.compile(r'[\s",;]*[-+.\d][-+.\deE]*"?( *[,;\t]| +[-+.\d])')
+"""A first cell that is a number. Any lines before the first with one are a title or a header."""
 
 PeopleByFrame = dict[int, People]
 
@@ -70,6 +71,6 @@ def _parse(line: str, place: str) -> list[float]:
         raise InputError(f"{place}: expected seven numbers ({_COLUMNS}).")
     if not (1 <= row[0] <= MAX_FRAME_NUMBER and row[0].is_integer()):
         raise InputError(f"{place}: frames are whole numbers from 1 to {MAX_FRAME_NUMBER:,}, not {row[0]:g}.")
-    if min(row[4:6]) <= 0:
-        raise InputError(f"{place}: width and height must be above 0.")
+    if min(row[4:6]) < _MIN_SIDE_PX or max(map(abs, row[2:6])) > _MAX_PLACE_PX:
+        raise InputError(f"{place}: a box must be at least {_MIN_SIDE_PX} px a side, and within {_MAX_PLACE_PX:,} px.")
     return row

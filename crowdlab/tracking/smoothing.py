@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import solveh_banded
 
+from crowdlab.geometry.boxes import from_crown_and_size, to_crown_and_size
 from crowdlab.storage.mot_rows import group_rows
 
 
 @dataclass(frozen=True)
 class TrackSmoother:
-    min_seen_s: float = 0.5
+    min_seen_s: float
     """Tracks seen for less are dropped, unless the clip is too short to tell."""
-    position_smoothing_s: float = 0.12
-    size_smoothing_s: float = 0.4
+    position_smoothing_s: float
+    size_smoothing_s: float
 
     def smooth(self, table: np.ndarray, numbers: np.ndarray, times_s: np.ndarray) -> np.ndarray:
         """Smooths and gap-fills rows of `frame, id, x1, y1, x2, y2, score`, given every frame's number and time."""
@@ -30,10 +31,10 @@ class TrackSmoother:
         if len(span) > 2:
             trust = np.full(len(span), 0.05)
             trust[seen - seen[0]] = (rows[:, 6] / rows[:, 6].mean().clip(1e-3)).clip(0.1)
-            size = filled[:, 4:6] - filled[:, 2:4]
-            crown = _whittaker(filled[:, 2:4] + size * (0.5, 0), trust, times_s[span], self.position_smoothing_s)
+            crown, size = to_crown_and_size(filled[:, 2:6])
+            crown = _whittaker(crown, trust, times_s[span], self.position_smoothing_s)
             size = np.exp(_whittaker(np.log(size.clip(0.01)), trust, times_s[span], self.size_smoothing_s))
-            filled[:, 2:6] = np.hstack([crown - size * (0.5, 0), crown + size * (0.5, 1)])
+            filled[:, 2:6] = from_crown_and_size(crown, size)
         return filled
 
 

@@ -6,13 +6,14 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from crowdlab.geometry.assignment import assign
+from crowdlab.geometry.boxes import from_crown_and_size, to_crown_and_size
 from crowdlab.records import UNTRACKED, Frame, People
 from crowdlab.tracking import appearance
 
 _TRACK = np.dtype(
     [
         ("id", int),
-        ("crown_px", float, 2),  # the middle of the top edge, which occlusion disturbs least
+        ("crown_px", float, 2),
         ("velocity_px_s", float, 2),
         ("covariance", float, (2, 2)),  # of position and velocity, in body heights; the same for x and y
         ("size_px", float, 2),
@@ -30,22 +31,22 @@ _FIRST_SPEED_SPREAD = 0.8
 
 @dataclass
 class HungarianTracker:
-    start_score: float = 0.45
+    start_score: float
     """Weaker candidates can only continue a track."""
-    sure_score: float = 0.6
+    sure_score: float
     """A candidate this strong is reported at once."""
-    confirm_s: float = 0.2
+    confirm_s: float
     """Any other must be seen for this long first."""
-    memory_s: float = 2.0
-    position_noise: float = 0.04
+    memory_s: float
+    position_noise: float
     """In body heights."""
-    agility: float = 0.35
+    agility: float
     """How far a person's velocity drifts in a second, in body heights per second."""
-    swerve_surprise: float = 3.0
-    size_noise: float = 0.12
-    look_weight: float = 4.5
-    max_cost: float = 10.0
-    max_weak_cost: float = 6.0
+    swerve_surprise: float
+    size_noise: float
+    look_weight: float
+    max_cost: float
+    max_weak_cost: float
 
     def __post_init__(self) -> None:
         self._tracks = np.zeros(0, _TRACK)
@@ -84,8 +85,7 @@ class HungarianTracker:
         """Each candidate as the track that it would start."""
         seen = np.zeros(len(candidates), _TRACK)
         seen["id"], seen["hits"], seen["score"] = UNTRACKED, 1, candidates.scores
-        seen["crown_px"] = np.column_stack([candidates.centres_px[:, 0], candidates.boxes[:, 1]])
-        seen["size_px"] = candidates.boxes[:, 2:] - candidates.boxes[:, :2]
+        seen["crown_px"], seen["size_px"] = to_crown_and_size(candidates.boxes)
         seen["covariance"] = np.diag([self.position_noise**2, _FIRST_SPEED_SPREAD**2])
         seen["look"] = appearance.describe(frame.image, candidates.boxes)
         seen["born_s"] = seen["seen_s"] = frame.time_s
@@ -137,6 +137,5 @@ class HungarianTracker:
 
 
 def _as_people(tracks: np.ndarray) -> People:
-    crown, size = tracks["crown_px"], tracks["size_px"]
-    boxes = np.hstack([crown - size * (0.5, 0), crown + size * (0.5, 1)])
-    return People(boxes, tracks["score"], tracks["id"], tracks["velocity_px_s"] / size[:, 1:])
+    boxes = from_crown_and_size(tracks["crown_px"], tracks["size_px"])
+    return People(boxes, tracks["score"], tracks["id"], tracks["velocity_px_s"] / tracks["size_px"][:, 1:])

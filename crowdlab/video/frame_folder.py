@@ -1,6 +1,7 @@
 """Folders of numbered pictures, and single pictures."""
 
 import configparser
+import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +12,8 @@ import numpy as np
 from crowdlab.errors import InputError
 from crowdlab.records import Frame
 from crowdlab.video.source import check_size
+
+log = logging.getLogger(__name__)
 
 PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
 
@@ -35,11 +38,15 @@ class FrameFolder:
 
     def __iter__(self) -> Iterator[Frame]:
         self.problems = []
+        sizes: set[tuple[int, ...]] = set()
         for index, path in enumerate(self._paths):
             if (image := _read(path)) is None:
                 self.problems.append(f"frame {index + 1} ({path.name}) could not be decoded")
                 continue
             check_size(path, image.shape[1], image.shape[0])
+            if len(sizes) == 1 and image.shape not in sizes:
+                log.warning("Pictures change size at %s. Each keeps its own pixels, so tracks break there.", path)
+            sizes.add(image.shape)
             yield Frame(index + 1, index / self.fps, image)
 
 

@@ -1,5 +1,6 @@
 """Chooses the reader for a path."""
 
+import os
 from pathlib import Path
 
 from crowdlab.errors import InputError
@@ -12,7 +13,7 @@ def open_source(location: str | Path, fps: float | None = None) -> Source:
     path = Path(location)
     if "://" in str(location):  # not echoed, since it may hold a password
         raise InputError("Streams are not supported; give a video file or a folder of frames.")
-    if not str(location) or not path.exists():
+    if not os.path.exists(location):  # noqa: PTH110 (unlike Path.exists, it never raises)
         raise InputError(f"{location or 'The source'} does not exist.")
     if path.is_file() and not path.stat().st_size:
         raise InputError(f"{path} is empty.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from crowdlab.errors import InputError
 from crowdlab.records import Frame
@@ -10,6 +10,7 @@ from crowdlab.records import Frame
 MAX_SIDE_PX = 16_384
 
 
+@runtime_checkable
 class Source(Protocol):
     name: str
     path: Path | None

@@ -1,8 +1,10 @@
 """Video files, streamed and timed by their timestamps."""
 
+import heapq
 import logging
 import math
 from collections.abc import Iterator
+from fractions import Fraction
 from pathlib import Path
 
 import av
@@ -19,6 +21,8 @@ log = logging.getLogger(__name__)
 # FFmpeg would play a text file as a video of its letters.
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}
 _TRUNCATION_SLACK_S = 1.0
+_RESTART_S = 1.5
+_MIN_STEP_S = 1e-4
 
 
 class VideoFile:
@@ -38,10 +42,7 @@ class VideoFile:
             self.fps = float(rate)
             if fps and not math.isclose(fps, self.fps, rel_tol=0.01):
                 log.warning("%s is timed by its own timestamps (%.4g fps), not by fps=%g.", path, self.fps, fps)
-            self._listed_frames = stream.frames
-            # Another stream, such as sound, may rightly outlast the video.
-            alone = len(container.streams) == 1 and not self._untimed
-            self._duration_s = (container.duration or 0) / av.time_base if alone else 0.0
+            self._is_avi = container.format.name == "avi"
             self.expected_frames = stream.frames or round((container.duration or 0) / av.time_base * rate) or None
         if next(iter(self), None) is None:
             raise InputError(f"{path} holds no frame that can be decoded.")
@@ -50,46 +51,68 @@ class VideoFile:
         self.problems = []
         size: tuple[int, ...] = ()
         origin_s, time_s = None, -1 / self.fps
-        number = 0
         for number, picture in enumerate(self._decode(), 1):
             if picture is None:
                 self.problems.append(f"frame {number} could not be decoded")
                 continue
             if picture.is_corrupt:
                 self.problems.append(f"frame {number} is damaged")
-            if self._untimed or picture.time is None:
-                time_s = (number - 1) / self.fps
+            # AVI stores no presentation times, and FFmpeg's guesses at them come out of order.
+            tick = picture.dts if self._is_avi else picture.pts
+            if self._untimed or tick is None or picture.time_base is None:
+                time_s += 1 / self.fps
             else:
-                # The origin moves where timestamps stall or jump back, as in joined recordings.
-                if origin_s is None or picture.time - origin_s <= time_s:
-                    origin_s = picture.time - (time_s + 1 / self.fps)
-                time_s = picture.time - origin_s
+                stamp_s = float(tick * picture.time_base)
+                if origin_s is None or stamp_s - origin_s < time_s - _RESTART_S:  # as in joined recordings
+                    origin_s = stamp_s - (time_s + 1 / self.fps)
+                time_s = max(stamp_s - origin_s, time_s + _MIN_STEP_S)
             size = size or (picture.width, picture.height)
             image = picture.to_ndarray(format="bgr24", width=size[0], height=size[1])
             yield Frame(number, time_s, np.ascontiguousarray(np.rot90(image, round(picture.rotation / 90))))
-        end_s = (origin_s or 0) + time_s + 1 / self.fps
-        if not self._listed_frames and end_s < self._duration_s - _TRUNCATION_SLACK_S:
-            self.problems.append(f"the file is cut short: it ends at {end_s:.1f} s of {self._duration_s:.1f} s")
 
     def _decode(self) -> Iterator[av.VideoFrame | None]:
-        """Each picture, and None for one that is lost."""
+        """Each picture, and None in the place of one that is lost."""
+        lost_ticks: list[float] = []
         with self._open() as container:
             stream = self._video_stream(container)
-            packets, last_tick = 0, 0
-            try:
-                for packet in container.demux(stream):
-                    packets += packet.size > 0
-                    last_tick = packet.dts or last_tick
-                    try:
-                        yield from stream.decode(packet)
-                    except av.FFmpegError:
+            for packet in self._packets(container, stream):
+                try:
+                    pictures = stream.decode(packet)
+                except av.FFmpegError:
+                    # The decoder still holds earlier pictures, so the loss waits for its turn.
+                    heapq.heappush(lost_ticks, -math.inf if packet.pts is None else packet.pts)
+                    continue
+                for picture in pictures:
+                    while lost_ticks and (picture.pts is None or lost_ticks[0] < picture.pts):
+                        heapq.heappop(lost_ticks)
                         yield None
-            except av.FFmpegError as error:
-                self.problems.append(f"reading stopped after {packets} frames: {error.strerror}")
-            # AVI also lists the frames that a recorder dropped, which are ticks without packets.
-            reached = last_tick + 1 if container.format.name == "avi" else packets
-            if reached < self._listed_frames:
-                self.problems.append(f"the file is cut short: it holds {reached} of {self._listed_frames} frames")
+                    yield picture
+        yield from [None] * len(lost_ticks)
+
+    def _packets(self, container: InputContainer, stream: av.VideoStream) -> Iterator[av.Packet]:
+        """The stream's packets, then one that flushes the decoder. Notes where the file falls short."""
+        frames, end_s = 0, 0.0
+        try:
+            # Sound may rightly outlast the video, so every stream counts toward the end.
+            for packet in (packet for packet in container.demux() if packet.size):
+                if packet.pts is not None and packet.time_base:
+                    end_s = max(end_s, float((packet.pts + (packet.duration or 0)) * packet.time_base))
+                if packet.stream_index == stream.index:
+                    # AVI also lists the frames that a recorder dropped, which are ticks without packets.
+                    frames = (packet.dts or 0) + (packet.duration or 1) if self._is_avi else frames + 1
+                    if packet.is_corrupt:
+                        self.problems.append(f"data is missing near frame {frames}")
+                    yield packet
+        except av.FFmpegError as error:
+            self.problems.append(f"reading stopped after {frames} frames: {error.strerror}")
+        listed_s = (container.duration or 0) / av.time_base
+        if frames < stream.frames:
+            self.problems.append(f"the file is cut short: it holds {frames} of {stream.frames} frames")
+        elif not (stream.frames or self._untimed) and end_s < listed_s - _TRUNCATION_SLACK_S:
+            self.problems.append(f"the file is cut short: it ends at {end_s:.1f} s of {listed_s:.1f} s")
+        flush = av.Packet()
+        flush.time_base = stream.time_base or Fraction(1)  # the last pictures take theirs from it
+        yield flush
 
     def _open(self) -> InputContainer:
         try:
