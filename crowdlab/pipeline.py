@@ -22,7 +22,7 @@ class Tracker(Protocol):
 
 
 class Counter(Protocol):
-    def count(self, time_s: float, sighting: Sighting, people: People) -> float: ...
+    def count(self, frame: Frame, sighting: Sighting, people: People) -> float: ...
 
 
 class Observer(Protocol):
@@ -69,7 +69,7 @@ class Pipeline:
             with self.stopwatch("tracking"):
                 people = self.tracker.update(frame, candidates)
             with self.stopwatch("counting"):
-                count = self.counter.count(frame.time_s, sighting, people)
+                count = self.counter.count(frame, sighting, people)
             with self.stopwatch("descriptors"):
                 view = self.observer.observe(frame, sighting, people)
                 features = self.descriptors.describe(view) if view else None

@@ -14,7 +14,7 @@ PANIC = Scenario(duration_s=8.5, fps=10, walkers=14, panic_s=6.0, seed=21)
 CLOSE_UP = Camera(1920, 1080, elevation_m=2.6, tilt_deg=14, focal_widths=1.25)
 VARIANTS = [
     *(replace(PANIC, fps=fps) for fps in (2, 5, 10, 30, 60)),
-    replace(PANIC, camera=Camera(238, 158, elevation_m=9.5, tilt_deg=24)),
+    replace(PANIC, camera=Camera(238, 158, elevation_m=9.5, focal_widths=0.9)),
     replace(PANIC, camera=Camera(1920, 1080)),
     replace(PANIC, camera=CLOSE_UP, walkers=6, standers=1),
 ]

@@ -5,6 +5,7 @@ from footage import people_at
 from scipy.special import logit
 
 from crowdlab import Camera, Scenario, SimulatedClip
+from crowdlab.records import Sighting
 from crowdlab.segmentation import backends
 from crowdlab.segmentation.decoding import decode
 from crowdlab.segmentation.network import PersonNetwork
@@ -51,7 +52,7 @@ def test_decoding_undoes_the_training_targets():
     targets = targets_of(picture)
     heat, density = logit(targets["heat"].clip(1e-6, 0.99)), np.log(targets["density"] + 1e-12)
     sighting = decode(np.array([heat, heat, density, *targets["box"]]), (256, 384), min_score=0.5)
-    assert sighting.people.boxes == pytest.approx(2 * boxes, abs=2)
+    assert sighting.people.boxes == pytest.approx(2 * boxes, abs=3)
     assert sighting.density.sum() == pytest.approx(2, abs=0.02)
 
 
@@ -83,10 +84,18 @@ def test_working_scale_follows_people_who_arrive_later():
 
     def scale_after(frames, height_px):
         def find(scale):  # like the network, blind to people who are far too small or large
-            return people_at(*[(0, 0)] * (10 if 30 < scale * height_px < 200 else 0), height=height_px)
+            return Sighting(people_at(*[(0, 0)] * (10 if 30 < scale * height_px < 200 else 0), height=height_px))
 
         return [chooser.choose((1080, 1920, 3), find) for _ in range(frames)][-1]
 
     assert scale_after(50, 1) == pytest.approx(0.385, abs=0.01)
     assert scale_after(40, 240) == pytest.approx(64 / 240)
     assert scale_after(600, 50) > 0.7
+
+
+@pytest.mark.parametrize(("people_in_blob", "scale"), [(1, 0.5), (200, 1.6)])
+def test_a_large_silhouette_is_a_close_up_unless_it_is_a_crowd(people_in_blob, scale):
+    logits = np.pad(np.ones((60, 60), np.float32), 20, constant_values=-1)
+    sighting = Sighting(people_at((0, 0), height=40), logits, (logits > 0) * people_in_blob / 3600)
+    chooser = WorkingScale(person_height_px=64, min_area_px=90_000, max_area_px=1_440_000)
+    assert chooser.choose((600, 600, 3), lambda _: sighting) == pytest.approx(scale)

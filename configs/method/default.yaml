@@ -24,20 +24,22 @@ tracker:
   memory_s: 2.0
   position_noise: 0.04
   agility: 0.35
-  swerve_surprise: 3.0
+  swerve_surprise: 2.0
   size_noise: 0.12
-  look_weight: 4.5
+  look_weight: 5.5
   max_cost: 10.0
-  max_weak_cost: 6.0
+  max_weak_cost: 5.5
 
 smoother:
   _target_: crowdlab.tracking.smoothing.TrackSmoother
   min_seen_s: 0.5
-  position_smoothing_s: 0.12
+  position_smoothing_s: 0.18
   size_smoothing_s: 0.4
 
 counter:
   _target_: crowdlab.counting.counter.FusedCounter
+  sparse_people: 7
+  crowded_people: 20
 
 observer:
   _target_: crowdlab.motion.observer.MotionObserver

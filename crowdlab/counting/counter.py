@@ -2,14 +2,31 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
-from crowdlab.records import People, Sighting
+from crowdlab.geometry.boxes import HEAD_DROP
+from crowdlab.records import Frame, People, Sighting
+
+_NEAR_A_BODY_LOGIT = -3.0
+_BLUR_CELLS = 3.0
 
 
-@dataclass
+@dataclass(frozen=True)
 class FusedCounter:
-    def count(self, time_s: float, sighting: Sighting, people: People) -> float:
-        if sighting.density is None:
+    sparse_people: float
+    """Up to this many, tracks miss few, and what density they leave over is mostly scenery."""
+    crowded_people: float
+    """From this many on, all of that density counts."""
+
+    def count(self, frame: Frame, sighting: Sighting, people: People) -> float:
+        if frame.image is None or sighting.density is None or sighting.mask_logits is None:
             return float(len(people))
-        return float(max(len(people), np.sum(sighting.density)))
+        density = sighting.density * (cv2.dilate(sighting.mask_logits, np.ones((3, 3))) > _NEAR_A_BODY_LOGIT)
+        size_px = frame.image.shape[:2]
+        heads_px = np.column_stack([people.boxes[:, 1] + HEAD_DROP * people.heights_px, people.centres_px[:, 0]])
+        tracked = np.histogramdd(heads_px.clip(0, size_px), density.shape, [(0, side) for side in size_px])[0]
+        # Place by place: a tracked person with too little density must not cancel an untracked one elsewhere.
+        surplus = cv2.GaussianBlur((density - tracked).astype(np.float32), (0, 0), _BLUR_CELLS, borderType=cv2.BORDER_REFLECT)
+        belief = np.interp(density.sum(), (self.sparse_people, self.crowded_people), (0, 1))
+        return float(len(people) + belief * surplus.clip(0).sum())

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+HEAD_DROP = 0.08
+"""From the top of a box to the head's centre, in body heights."""
+
 
 def iou(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Intersection over union of every pair, `(len(first), len(second))`."""

@@ -22,7 +22,7 @@ class NetworkDetector:
     def detect(self, frame: Frame) -> Sighting:
         if (image := frame.image) is None:
             raise ValueError("The network needs frames with pictures.")
-        scale = self._working_scale.choose(image.shape, lambda trial: self.look(image, trial).people)
+        scale = self._working_scale.choose(image.shape, lambda trial: self.look(image, trial))
         return self.look(image, scale)
 
     def look(self, image: np.ndarray, scale: float) -> Sighting:

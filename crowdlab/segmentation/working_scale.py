@@ -3,12 +3,16 @@
 from collections import deque
 from collections.abc import Callable
 
+import cv2
 import numpy as np
 
-from crowdlab.records import People
+from crowdlab.records import Sighting
 
 _MIN_SCORE = 0.3
+_CLOSE_UP_CONFIDENCE = 0.4
 _ENOUGH_PEOPLE = 8
+_BODY_AREA = 0.2
+"""Of a silhouette, in square body heights."""
 _MAX_SCALE = 4.0
 _UNINFORMED_AREA_PX = 640 * 480
 _TOLERANCE = 1.15
@@ -30,26 +34,31 @@ class WorkingScale:
         self._frames_to_survey = self._survey_gap_frames = 0
         self._scale = 0.0
 
-    def choose(self, frame_shape: tuple[int, ...], find_people: Callable[[float], People]) -> float:
-        """The scale for the next frame. `find_people` runs the network on that frame at a given scale."""
+    def choose(self, frame_shape: tuple[int, ...], look: Callable[[float], Sighting]) -> float:
+        """The scale for the next frame. `look` runs the network on that frame at a given scale."""
         if frame_shape != self._shape:
             self._shape, self._scale, self._frames_to_survey, self._survey_gap_frames = frame_shape, 0.0, 0, 4
             self._votes.clear()
         if self._frames_to_survey == 0:
-            self._survey(find_people)
+            self._survey(look)
             longest_gap = 200 if len(self._votes) >= _ENOUGH_PEOPLE else 32
             self._frames_to_survey = self._survey_gap_frames = min(2 * self._survey_gap_frames, longest_gap)
         self._frames_to_survey -= 1
         return self._scale
 
-    def _survey(self, find_people: Callable[[float], People]) -> None:
+    def _survey(self, look: Callable[[float], Sighting]) -> None:
         area_px = self._shape[0] * self._shape[1]
         lowest, highest = np.sqrt(self._area_range_px / area_px).clip(max=_MAX_SCALE)
         scales = np.geomspace(lowest, highest, 1 + int(np.ceil(np.log2(highest / lowest))))
         # Each scale reports the people whom it shows at the best size, so that nobody counts twice.
         borders_px = np.r_[np.inf, 1.25 * self._person_height_px / np.sqrt(scales[:-1] * scales[1:]), 0]
         for scale, tallest_px, shortest_px in zip(scales, borders_px, borders_px[1:], strict=False):
-            people = find_people(float(scale))
+            sighting = look(float(scale))
+            if scale == scales[0]:
+                heights_px = _silhouette_heights_px(sighting, area_px)
+                close_ups_px = heights_px[heights_px * scale > 2 * self._person_height_px]
+                self._votes.extend(close_ups_px[:, None] * (1, _CLOSE_UP_CONFIDENCE))
+            people = sighting.people
             fitting = (people.heights_px <= tallest_px) & (people.heights_px > shortest_px)
             people = people[fitting & (people.scores > _MIN_SCORE)]
             # Specks of scenery pass for small people, so a vote grows with size and with confidence.
@@ -64,3 +73,12 @@ class WorkingScale:
         wanted = float(np.clip(wanted, lowest, highest))
         if not wanted / _TOLERANCE < self._scale < wanted * _TOLERANCE:
             self._scale = wanted
+
+
+def _silhouette_heights_px(sighting: Sighting, frame_area_px: int) -> np.ndarray:
+    """The height that each blob's area per head implies. People in close-up show in the mask but barely as heads."""
+    if sighting.mask_logits is None or sighting.density is None:
+        return np.zeros(0)
+    blobs = cv2.connectedComponents((sighting.mask_logits > 0).view(np.uint8))[1].ravel()
+    areas_px = np.bincount(blobs)[1:] * frame_area_px / blobs.size
+    return np.sqrt(areas_px / np.bincount(blobs, sighting.density.ravel())[1:].clip(1) / _BODY_AREA)

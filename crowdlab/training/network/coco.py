@@ -9,9 +9,11 @@ from typing import Any
 import cv2
 import numpy as np
 
+from crowdlab.geometry.boxes import HEAD_DROP
 from crowdlab.training.network.pictures import Cutout, Picture, Pixel, paint_box
 
 HELD_OUT_IMAGES = 150
+_TEACHER_MIN_SIDE_PX = 45
 _FACE, _SHOULDERS, _ANKLES = slice(0, 5), slice(5, 7), slice(15, 17)
 _LIMBS = [[5, 7], [7, 9], [6, 8], [8, 10], [11, 13], [13, 15], [12, 14], [14, 16]]
 _BODY_PARTS = [[0, 1, 2, 3, 4], [0, 5, 6], [5, 6, 11, 12], *_LIMBS]
@@ -44,7 +46,7 @@ def read_picture(path: Path, annotations: list[Annotation]) -> Picture:
     for annotation in (a for a in annotations if not a["iscrowd"]):
         box = _box(annotation)
         width, height = box[2:] - box[:2]
-        head = np.array([box[0] + width / 2, box[1] + min(max(0.08 * height, 0.22 * width), 0.4 * height)])
+        head = np.array([box[0] + width / 2, box[1] + min(max(HEAD_DROP * height, 0.22 * width), 0.4 * height)])
         whole = height > 2 * width and box[3] < picture.image.shape[0] - 3
         joints = np.reshape(annotation.get("keypoints") or np.zeros(51), (17, 3))
         if annotation.get("segmentation"):
@@ -64,6 +66,17 @@ def read_picture(path: Path, annotations: list[Annotation]) -> Picture:
     return picture
 
 
+def settle_unsure(picture: Picture, chance: np.ndarray) -> None:
+    """Fills in boxes where a teacher's coarse chance of a person, 0-255, is clear. Small people are beyond it."""
+    chance = cv2.resize(chance, picture.pixels.shape[::-1], interpolation=cv2.INTER_CUBIC)
+    small = np.zeros_like(picture.pixels)
+    for box in picture.boxes[(picture.boxes[:, 2:] - picture.boxes[:, :2]).min(axis=1) < _TEACHER_MIN_SIDE_PX]:
+        paint_box(small, box, Pixel.UNSURE)
+    settled = (picture.pixels == Pixel.UNSURE) & (small == 0)
+    picture.pixels[settled & (chance > 170)] = Pixel.PERSON
+    picture.pixels[settled & (chance < 60)] = Pixel.BACKGROUND
+
+
 def cutouts(image: np.ndarray, annotations: list[Annotation]) -> Iterator[Cutout]:
     """The people who seem whole and upright."""
     for annotation in annotations:
@@ -76,7 +89,7 @@ def cutouts(image: np.ndarray, annotations: list[Annotation]) -> Iterator[Cutout
         if len(annotation["segmentation"]) <= 2 and mask.any(axis=1).mean() > 0.96 and mask.mean() > 0.35:
             alpha = cv2.blur(mask.astype(np.float32), (3, 3), borderType=cv2.BORDER_CONSTANT)[..., None] ** 1.5
             opaque = cv2.cvtColor(image[y1:y2, x1:x2], cv2.COLOR_BGR2BGRA)
-            yield Cutout((opaque * alpha).astype(np.uint8), _head_of(mask, np.array([width / 2, 0.08 * height])))
+            yield Cutout((opaque * alpha).astype(np.uint8), _head_of(mask, np.array([width / 2, HEAD_DROP * height])))
 
 
 def _box(annotation: Annotation) -> np.ndarray:

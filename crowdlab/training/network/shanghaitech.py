@@ -8,10 +8,9 @@ from scipy.io import loadmat
 from scipy.optimize import linear_sum_assignment
 from scipy.stats import siegelslopes
 
+from crowdlab.geometry.boxes import HEAD_DROP
 from crowdlab.training.network.pictures import Picture, Pixel, paint_box
 
-_HEAD_DROP = 0.08
-"""From the top of a box to the head's centre, in body heights."""
 _WIDTH = 0.36
 _MIN_HEIGHT_PX = 14
 
@@ -28,7 +27,7 @@ def read_picture(path: Path, teacher_rows: np.ndarray) -> Picture | None:
         return None
 
     expected_px = _heights_by_row(heads[owners[upright], 1], height[upright], heads[:, 1])
-    boxes = np.tile(heads, 2) + expected_px[:, None] * (-_WIDTH / 2, -_HEAD_DROP, _WIDTH / 2, 1 - _HEAD_DROP)
+    boxes = np.tile(heads, 2) + expected_px[:, None] * (-_WIDTH / 2, -HEAD_DROP, _WIDTH / 2, 1 - HEAD_DROP)
     trust = np.full((len(heads), 2), 0.25)
     relative = height / expected_px[owners]
     whole = (relative > 0.8) & (relative < 1.3)

@@ -33,16 +33,24 @@ def shipped_sources(data_root: Path) -> tuple[list[Source], list[Cutout]]:
         for picture, (_, annotations) in zip(masked, training_images, strict=True)
         for cutout in coco.cutouts(picture.image, annotations)
     ]
-    boxed = [coco.read_picture(*image) for image in coco.annotated_images(data_root / "coco/boxes")]
     sources = [
         Source([p for p in masked if len(p.heads)], 0.27, (70, 260), 0.2),
         Source([p for p in masked if not len(p.heads)], 0.08, (40, 130), 0.7),
-        Source(boxed, 0.26, (45, 220), 0.25),
+        Source(_coco_boxes(data_root / "coco/boxes"), 0.26, (45, 220), 0.25),
         Source(_shanghaitech(data_root / "shanghaitech"), 0.29, (40, 140), 0.1),
         Source(_camvid(data_root / "camvid"), 0.07, (40, 130), 0.7),
         Source(simulated_pictures(200), 0.03, (36, 130), 0.1),
     ]
     return sources, cutouts
+
+
+def _coco_boxes(folder: Path) -> list[Picture]:
+    pictures = []
+    for path, annotations in coco.annotated_images(folder):
+        pictures.append(coco.read_picture(path, annotations))
+        chance = cv2.imread(str(folder / "model_masks" / f"{path.stem}.png"), cv2.IMREAD_GRAYSCALE)
+        coco.settle_unsure(pictures[-1], np.asarray(chance))
+    return pictures
 
 
 def _shanghaitech(folder: Path) -> list[Picture]:
