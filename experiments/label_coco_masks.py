@@ -38,7 +38,9 @@ if __name__ == "__main__":
     for image in track(coco.split_masks(root / "masks")[0][:PROBE_IMAGES], "Fitting the probe"):
         picture = coco.read_picture(*image)
         patches = patch_features(picture.image)
-        shares = cv2.resize(np.float32(picture.pixels == Pixel.PERSON), patches.shape[1::-1], interpolation=cv2.INTER_AREA)
+        shares = cv2.resize(
+            np.float32(picture.pixels == Pixel.PERSON), patches.shape[1::-1], interpolation=cv2.INTER_AREA
+        )
         features.append(patches.reshape(-1, patches.shape[2]))
         is_person.append(shares.ravel() > 0.5)
     probe = LogisticRegression(C=0.01, max_iter=200).fit(np.concatenate(features), np.concatenate(is_person))

@@ -23,5 +23,5 @@ if __name__ == "__main__":
         [name, f"{np.abs(e).mean():.2f}", f"{np.sqrt((e**2).mean()):.2f}", f"{e.mean():+.2f}"]
         for name, e in errors.items()
     ]
+    rows.append([f"frames with a crowd alarm, of all {len(alarm):,}: {alarm.sum():.0f}", "", "", ""])
     record("counting", ["Mall, test frames", "MAE", "RMSE", "Mean error"], rows)
-    print(f"Frames with a crowd alarm, of all {len(alarm)}: {alarm.sum():.0f}")

@@ -22,7 +22,10 @@ def analyse(images, fps=10):
 
 @pytest.mark.parametrize(
     ("camera", "walkers", "height_px"),
-    [(Camera(238, 158, elevation_m=9.5, focal_widths=0.9), 12, 20), (Camera(1920, 1080, elevation_m=2.6, tilt_deg=14), 3, 500)],
+    [
+        (Camera(238, 158, elevation_m=9.5, focal_widths=0.9), 12, 20),
+        (Camera(1920, 1080, elevation_m=2.6, tilt_deg=14), 3, 500),
+    ],
 )
 def test_tiny_and_huge_people_need_no_setting(camera, walkers, height_px):
     clip = SimulatedClip(replace(CALM, duration_s=1.5, walkers=walkers, standers=1, camera=camera))

@@ -25,7 +25,7 @@ class NeuroFuzzyClassifier(ClassifierMixin, BaseEstimator):
     weights together. All three minimise a weighted squared error, which wrong labels cannot dominate.
     """
 
-    def __init__(self, rules: int = 7, max_conditions: int = 3, tuning_steps: int = 30) -> None:
+    def __init__(self, rules: int = 7, max_conditions: int = 3, tuning_steps: int = 20) -> None:
         self.rules = rules
         self.max_conditions = max_conditions
         self.tuning_steps = tuning_steps
@@ -115,5 +115,5 @@ def _tuned(rules: FuzzyRules, rows: np.ndarray, truth: np.ndarray, weight: np.nd
         return float((moved(change).score(rows) - truth) ** 2 @ weight + _ANCHOR * change @ change)
 
     bounds = [(-1.0, 1.0)] * size + [(-0.8, 0.0)] * len(rules.weights)
-    options = {"maxiter": steps, "eps": 1e-3}
+    options = {"maxiter": steps, "maxls": 5, "eps": 1e-3}
     return moved(minimize(error, np.zeros(len(bounds)), method="L-BFGS-B", bounds=bounds, options=options).x)

@@ -27,6 +27,8 @@ class FusedCounter:
         heads_px = np.column_stack([people.boxes[:, 1] + HEAD_DROP * people.heights_px, people.centres_px[:, 0]])
         tracked = np.histogramdd(heads_px.clip(0, size_px), density.shape, [(0, side) for side in size_px])[0]
         # Place by place: a tracked person with too little density must not cancel an untracked one elsewhere.
-        surplus = cv2.GaussianBlur((density - tracked).astype(np.float32), (0, 0), _BLUR_CELLS, borderType=cv2.BORDER_REFLECT)
+        surplus = cv2.GaussianBlur(
+            (density - tracked).astype(np.float32), (0, 0), _BLUR_CELLS, borderType=cv2.BORDER_REFLECT
+        )
         belief = np.interp(density.sum(), (self.sparse_people, self.crowded_people), (0, 1))
         return float(len(people) + belief * surplus.clip(0).sum())

@@ -8,6 +8,8 @@ import numpy as np
 
 from crowdlab.records import CrowdView, Features
 
+_MIN_ROWS = 3
+
 
 class Descriptor(Protocol):
     @property
@@ -18,7 +20,7 @@ class Descriptor(Protocol):
 
 
 class DescriptorBank:
-    """Each column is its median over `window_s`, which removes the one-frame spikes of cuts and flashes."""
+    """Each column is its median over `window_s` or three rows, which removes the spikes of cuts and mismatches."""
 
     def __init__(self, members: Mapping[str, Descriptor], window_s: float) -> None:
         self._members, self._window_s = list(members.values()), window_s
@@ -28,6 +30,6 @@ class DescriptorBank:
     def describe(self, view: CrowdView) -> Features:
         row = {name: value for member in self._members for name, value in member.describe(view).items()}
         self._rows.append((view.time_s, list(row.values())))
-        while view.time_s - self._rows[0][0] > self._window_s:
+        while len(self._rows) > _MIN_ROWS and view.time_s - self._rows[0][0] > self._window_s:
             self._rows.popleft()
         return dict(zip(row, np.median([values for _, values in self._rows], axis=0).tolist(), strict=True))

@@ -49,7 +49,6 @@ class MotionObserver:
         if frame.image is not None and len(people):
             shape = frame.image.shape
             self._perspective.learn(people)
-            depth_gains = self._perspective.depth_gain(people, shape[1])
             size_px = self._flow_size(shape, float(np.median(people.heights_px)))
             grey = _grey(frame.image, size_px)
             intensity = particles.sample(grey, people.boxes, shape)
@@ -59,6 +58,8 @@ class MotionObserver:
                 moved_px = particles.sample(self._moves(grey, _grey(previous.image, size_px)), people.boxes, shape)
                 heights = people.heights_px[:, None, None, None] * np.divide(size_px, shape[1::-1])
                 velocities = moved_px / heights / gap_s
+                # Track velocities get no such gain: it would also magnify their mismatches.
+                depth_gains = self._perspective.depth_gain(people, shape[1])
         return CrowdView(frame.time_s, people, on_body, intensity, velocities, depth_gains)
 
     def _flow_size(self, shape: tuple[int, ...], height_px: float) -> tuple[int, int]:
