@@ -39,7 +39,7 @@ smoother:
 counter:
   _target_: crowdlab.counting.counter.FusedCounter
   sparse_people: 7
-  crowded_people: 20
+  crowded_people: 17
 
 observer:
   _target_: crowdlab.motion.observer.MotionObserver
@@ -63,7 +63,7 @@ anomaly:
 
 alarm:
   _target_: crowdlab.events.crowd_alarm.CrowdAlarm
-  raise_score: 0.5
+  raise_score: 0.4
   raise_after_s: 0.09
-  clear_score: 0.25
+  clear_score: 0.2
   clear_after_s: 1.5

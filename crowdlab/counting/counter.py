@@ -8,7 +8,7 @@ import numpy as np
 from crowdlab.geometry.boxes import HEAD_DROP
 from crowdlab.records import Frame, People, Sighting
 
-_NEAR_A_BODY_LOGIT = -3.0
+_NEAR_A_BODY_LOGIT = -5.0
 _BLUR_CELLS = 3.0
 
 
