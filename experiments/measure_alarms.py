@@ -54,15 +54,15 @@ def measure_calm() -> None:
         return LabelledClip(source.name, "calm", source, np.array([NORMAL]), 1.0)
 
     def new_scenes(kind: str) -> list[LabelledClip]:
-        rates = enumerate((2, 7, 15, 25))
+        rates = enumerate((2, 7, 15, 25, 5, 7, 10, 10))
         return [simulated.labelled(f"{kind}-{n}", simulated.random_scenario(kind, n, fps)) for n, fps in rates]
 
     ped1 = sorted(DATA_ROOT.glob("ped1/*/UCSDped1/Train/Train*"))
     footage = {
         **{name: [calm(FrameFolder(mot.sequence(DATA_ROOT, name)))] for name in ("PETS09-S2L1", "TUD-Stadtmitte")},
         f"Ped1, {len(ped1)} training clips": [calm(FrameFolder(folder, fps=10)) for folder in ped1],
-        "simulated train unloading, 4 new scenes": new_scenes("train"),
-        "simulated crowd setting off at a green light, 4 new scenes": new_scenes("green-light"),
+        "simulated train unloading, 8 new scenes": new_scenes("train"),
+        "simulated crowd setting off at a green light, 8 new scenes": new_scenes("green-light"),
     }
     model, table = stage_from(SETTINGS, "anomaly"), []
     for name, clips in footage.items():
