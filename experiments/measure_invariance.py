@@ -11,7 +11,7 @@ from crowdlab.assembly import pipeline_from, settings_from
 from crowdlab.metrics.tracking import hota
 
 PANIC = Scenario(duration_s=8.5, fps=10, walkers=14, panic_s=6.0, seed=21)
-CLOSE_UP = Camera(1920, 1080, elevation_m=2.6, tilt_deg=14, focal_widths=1.9)
+CLOSE_UP = Camera(1920, 1080, elevation_m=2.4, tilt_deg=9, focal_widths=1.7)
 VARIANTS = [
     *(replace(PANIC, fps=fps) for fps in (2, 5, 10, 30, 60)),
     replace(PANIC, camera=Camera(238, 158, elevation_m=9.5, focal_widths=0.9)),

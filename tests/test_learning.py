@@ -74,5 +74,5 @@ def test_genetic_search_survives_flat_fitness():
 def test_fitting_selects_the_informative_columns():
     parts = np.array_split(np.arange(len(ROWS)), 3)
     clips = [anomaly.ClipRows(f"place {n}", part / 10, ROWS[part], BOTH_HIGH[part]) for n, part in enumerate(parts)]
-    model = anomaly.fit([clips], {name: name for name in "abcd"}, restarts=1)
+    model = anomaly.fit([clips], {name: name for name in "abcd"})
     assert {"a", "c"} <= set(model.meanings) != set("abcd")

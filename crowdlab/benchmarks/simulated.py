@@ -25,7 +25,6 @@ class _Kind:
     arrivals: Range = (0, 0)
     walking_m_s: Range = (0.9, 1.45)
     fleeing_m_s: Range = (3.0, 4.5)
-    tilts_deg: Range = (12, 42)
     origin_across: Range = (0.1, 0.9)
     changes: tuple[str, ...] = ()
     """The fields of `Scenario` that get the time at which things change."""
@@ -46,10 +45,6 @@ KINDS = {
     "joggers": _Kind((0, 25), runners=(1, 2)),
     "rush-hour": _Kind((20, 45), walking_m_s=(1.4, 1.9), after_s=20, training_fps=(2, 2, 2, 2, 3, 4)),
     "few": _Kind((3, 7), (0, 1), walking_m_s=(1.2, 1.6), after_s=20, training_fps=(2, 5, 7, 7, 7, 10)),
-    # Seen steeply from above people look short, and so fast in body heights.
-    "steep-train": _Kind(
-        (0, 4), arrivals=(25, 50), walking_m_s=(1.25, 1.45), tilts_deg=(36, 44), changes=("arrival_s",)
-    ),
 }
 
 
@@ -77,7 +72,7 @@ def random_scenario(kind: str, seed: int, fps: float) -> Scenario:
         fleeing_m_s=rng.uniform(*ranges.fleeing_m_s),
         pause_s=rng.uniform(0, 4),
         hesitation_s=rng.uniform(0.2, 0.5),
-        camera=random_camera(rng, 480, 368, ranges.tilts_deg),
+        camera=random_camera(rng, 480, 368),
         seed=seed,
     )
     changes: dict[str, Any] = dict.fromkeys(ranges.changes, change_s)

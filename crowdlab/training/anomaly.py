@@ -7,7 +7,6 @@ from sklearn.model_selection import GroupKFold
 
 from crowdlab.benchmarks.clips import ABNORMAL, NORMAL, UNLABELLED, LabelledClip
 from crowdlab.classifiers.anomaly_model import AnomalyModel
-from crowdlab.classifiers.fuzzy_rules import FuzzyRules
 from crowdlab.classifiers.neuro_fuzzy import NeuroFuzzyClassifier
 from crowdlab.pipeline import Pipeline
 from crowdlab.records import Features
@@ -18,7 +17,7 @@ _REACTION_S, _REACTION_FRAMES = 0.7, 4.5
 _URGENT_S = 0.7
 _EASY_WEIGHT, _MINING_ROUNDS = 0.02, 3
 _MIN_CROWD = 5
-_SELECTION_ROWS, _FITTING_ROWS = 5_000, 12_000
+_FITTING_ROWS, _SELECTION_ROWS = 12_000, 5_000
 _PRICE_PER_COLUMN = 2e-4
 
 
@@ -54,7 +53,6 @@ def fit(
     *,
     false_alarm_cost: float = 2.5,
     noise_share: float = 1.0,
-    restarts: int = 8,
     seed: int = 0,
 ) -> AnomalyModel:
     """Each data set weighs the same, and the normal rows together weigh `false_alarm_cost` times the abnormal."""
@@ -74,35 +72,17 @@ def fit(
         hardness += rough.rules_.score(values[calm]) ** 2
         weights[calm] = even[calm] * hardness * false_alarm_cost * even[~calm].sum() / (even[calm] @ hardness)
 
-    rng, noise = np.random.default_rng(seed), noise_share * values[calm].std(axis=0)
+    # Noise stands in for other cameras: it keeps the rules well clear of calm rows, and off fragile columns.
+    rng = np.random.default_rng(seed)
+    drawn = rng.choice(len(labels), _FITTING_ROWS, p=weights / weights.sum())
+    noise = noise_share * values[calm].std(axis=0) * rng.standard_normal((len(drawn), values.shape[1]))
+    values, labels, places = values[drawn] + noise, labels[drawn], places[drawn]
 
-    def draw(count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Noise stands in for other cameras: it keeps the rules well clear of calm rows, and off fragile columns."""
-        drawn = rng.choice(len(labels), count, p=weights / weights.sum())
-        return values[drawn] + noise * rng.standard_normal((count, len(noise))), labels[drawn], places[drawn]
-
-    # Both searches are greedy and often get stuck, so they are restarted, and the best alarms win.
-    attempts = []
-    for _ in range(restarts):
-        chosen = _select(*draw(_SELECTION_ROWS), seed=int(rng.integers(2**31)))
-        rows, truth, _ = draw(_FITTING_ROWS)
-        rules = NeuroFuzzyClassifier().fit(rows[:, chosen], truth, np.ones(len(truth))).rules_
-        attempts.append((_alarm_error(clips, chosen, rules, false_alarm_cost), chosen, rules))
-    _, chosen, rules = min(attempts, key=lambda attempt: attempt[0])
+    chosen = _select(values[:_SELECTION_ROWS], labels[:_SELECTION_ROWS], places[:_SELECTION_ROWS], seed)
+    rules = NeuroFuzzyClassifier().fit(values[:, chosen], labels, np.ones(len(labels))).rules_
     return AnomalyModel(
         {name: words for (name, words), kept in zip(meanings.items(), chosen, strict=True) if kept}, rules
     )
-
-
-def _alarm_error(clips: list[ClipRows], chosen: np.ndarray, rules: FuzzyRules, false_alarm_cost: float) -> float:
-    """Judges whole clips: by the worst calm moment, and by the best moment early in an episode."""
-    error = 0.0
-    for clip in clips:
-        scores = rules.score(clip.values[:, chosen])
-        error += false_alarm_cost * scores[clip.labels == NORMAL].max(initial=0) ** 2
-        if (early := _urgency(clip) > 0.8).any():
-            error += (1 - scores[early].max()) ** 2
-    return error
 
 
 def _weights(clips: list[ClipRows]) -> np.ndarray:
