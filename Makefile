@@ -20,9 +20,11 @@ test: .venv/.test
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
+# TrackEval is the metrics' oracle. Its own dependencies would replace the headless OpenCV.
 # The report's tests drive a browser. It is installed here only where that needs no password.
 .venv/.test: .venv/.run
 	$(BIN)/python -m pip install --quiet --editable ".[test]"
+	$(BIN)/python -m pip install --quiet --no-deps trackeval==1.3.0
 	@if ! command -v chromium >/dev/null && command -v apt-get >/dev/null && [ "$$(id -u)" = 0 ]; then \
 		apt-get update -qq && apt-get install -y -qq chromium >/dev/null; \
 	fi

@@ -15,3 +15,4 @@ seed: 0
 render: true
 masks: false
 blur: false
+draw: false

@@ -5,18 +5,23 @@ import logging
 import os
 import re
 import sys
+from importlib import import_module
 
 from crowdlab import __version__
 from crowdlab.errors import InputError
 
 _RUN_HELP = """\
+A SOURCE is a video file or a folder of frames.
+
 settings:
   out=FOLDER       where results go (default: a new folder under runs/)
   overwrite=true   replace a finished run in that folder
+  method=paper     the paper's stages; or one of them, as in tracker=paper
   fps=25           frame rate, for folders of frames
   scene=FILE       regions to ignore (YAML)
   render=false     no annotated video
   masks=true       write a person mask for each frame
+  draw=true        write a video of what each of the paper's stages does
   blur=true        blur people in the video and the report
   detections=FILE  MOT rows in place of the network
   weights=PATH     another network file or model folder
@@ -28,32 +33,86 @@ examples:
   crowdlab run frames/ fps=10 render=false
 """
 
+_EVAL_HELP = """\
+settings:
+  benchmark=NAME    ucsd, mall, umn, med, ped1, ped2, mot or camvid
+  method=paper      the paper's stages; or one of them, as in verifier=paper
+  protocol=NAME     umn: leave-one-clip-out, leave-one-scene-out or leaky-frames
+                    med: five-fold or leaky-frames; mot: whole or second-half
+  split=val         score the validation part, for tuning
+  labels=caption    umn: navaca (default), caption, mile11 or wang2016_onset
+  classes=five      med: binary (default), five or panic
+  seed=1            varies selection and the classifier, never the folds
+  data_root=FOLDER  holds one folder per set (default: $CROWDLAB_DATA, else ./datasets)
+  out=FOLDER        where results go (default: a new folder under runs/)
+  weights=PATH      another network file or model folder
+
+examples:
+  crowdlab eval benchmark=mall method=paper
+  crowdlab eval benchmark=umn protocol=leave-one-scene-out
+"""
+
+_REPRODUCE_HELP = """\
+Run it again to go on where it stopped.
+
+settings:
+  tables=3,6        of 3 to 10, 18 (the figure) and 20 (segmentation); default: all
+  ablations=false   only the paper's own tables
+  seeds=0,1,2       for selection and the classifier
+  data_root=FOLDER  holds one folder per set (default: $CROWDLAB_DATA, else ./datasets)
+  out=FOLDER        default: runs/reproduce
+  workers=2         processes (default: one per core, up to 4)
+"""
+
+_DATA_HELP = """\
+  check [NAME ...]  say what is missing, and where to get it
+  fetch NAME ...    download from the publisher, and unpack
+
+settings:
+  from=ARCHIVE      unpack a file that you downloaded yourself, or fetch this address
+  data_root=FOLDER  holds one folder per set (default: $CROWDLAB_DATA, else ./datasets)
+"""
+
+_COMMANDS = {
+    "run": ("count and track people, and flag abnormal crowd behaviour", "[SOURCE ...] ", _RUN_HELP),
+    "eval": ("score a method on a benchmark", "benchmark=NAME ", _EVAL_HELP),
+    "reproduce": ("write the main paper's tables, published beside measured", "", _REPRODUCE_HELP),
+    "data": ("check or fetch the benchmarks' data", "check|fetch [NAME ...] ", _DATA_HELP),
+}
+
 
 def main(arguments: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
-        prog="crowdlab", description="Crowd analytics on fixed-camera video.", epilog="example: crowdlab run gate.mp4"
-    )
-    parser.add_argument("--version", action="version", version=__version__)
-    run = parser.add_subparsers(required=True, metavar="COMMAND").add_parser(
-        "run",
-        help="count and track people, and flag abnormal crowd behaviour",
-        usage="crowdlab run [SOURCE ...] [key=value ...]",
-        epilog=_RUN_HELP,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    run.add_argument("words", nargs="*", metavar="SOURCE", help="a video file or a folder of frames")
-    words = parser.parse_args(arguments).words
+    parsed = _parser().parse_args(arguments)
     logging.basicConfig(format="crowdlab: %(message)s")
     try:
-        from crowdlab.commands.run import run_command
-
-        return run_command([w for w in words if not _is_setting(w)], [w for w in words if _is_setting(w)])
+        command = import_module(f"crowdlab.commands.{parsed.command}").command
+        return command([w for w in parsed.words if not _is_setting(w)], [w for w in parsed.words if _is_setting(w)])
     except InputError as error:
         print(f"crowdlab: {error}", file=sys.stderr)
+        return 2
+    except OSError as error:
+        print(f"crowdlab: Cannot use {error.filename or 'a file'}: {error.strerror or error}.", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("crowdlab: interrupted; the results so far are kept.", file=sys.stderr)
         return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="crowdlab", description="Crowd analytics on fixed-camera video.", epilog="example: crowdlab run gate.mp4"
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (summary, usage, details) in _COMMANDS.items():
+        commands.add_parser(
+            name,
+            help=summary,
+            usage=f"crowdlab {name} {usage}[key=value ...]",
+            epilog=details,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        ).add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    return parser
 
 
 def _is_setting(word: str) -> bool:

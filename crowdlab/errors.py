@@ -1,5 +1,12 @@
 """Errors that users can act on."""
 
+from collections.abc import Collection
+
 
 class InputError(Exception):
     """Bad input or configuration. The command prints the message alone and exits with status 2."""
+
+
+def one_of(key: str, value: object, options: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in options:
+        raise InputError(f"{key} must be one of {', '.join(options)}, not '{value}'.")

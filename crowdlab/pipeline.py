@@ -1,12 +1,18 @@
 """The frame loop. It knows what stages do, not which ones they are."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Protocol
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
 
-from crowdlab.records import CrowdView, Event, Features, Frame, FrameResult, People, Sighting, Verdict
+import numpy as np
+
+from crowdlab.records import Event, Features, Frame, FrameResult, People, Sighting, Verdict
 from crowdlab.scene import Scene
 from crowdlab.stopwatch import Stopwatch
+
+
+class Preprocessor(Protocol):
+    def prepare(self, frame: Frame) -> Frame: ...
 
 
 class Detector(Protocol):
@@ -15,6 +21,10 @@ class Detector(Protocol):
 
 class Verifier(Protocol):
     def verify(self, frame: Frame, sighting: Sighting) -> People: ...
+
+
+class Splitter(Protocol):
+    def split(self, frame: Frame, sighting: Sighting, verified: People) -> People: ...
 
 
 class Tracker(Protocol):
@@ -26,13 +36,14 @@ class Counter(Protocol):
 
 
 class Observer(Protocol):
-    def observe(self, frame: Frame, sighting: Sighting, people: People) -> CrowdView | None: ...
+    def observe(self, frame: Frame, sighting: Sighting, people: People) -> Any:
+        """A view with a `time_s`, of the kind that the descriptors read; None skips the frame."""
 
 
 class Descriptors(Protocol):
     meanings: dict[str, str]
 
-    def describe(self, view: CrowdView) -> Features: ...
+    def describe(self, view: Any) -> Features: ...
 
 
 class Judge(Protocol):
@@ -43,37 +54,58 @@ class Alarm(Protocol):
     def update(self, time_s: float, verdict: Verdict, people: People) -> tuple[Event, ...]: ...
 
 
+STAGES = (
+    *("preprocessor", "detector", "verifier", "splitter", "tracker", "counter"),
+    *("observer", "descriptors", "anomaly", "alarm"),
+)
+
+
 @dataclass
 class Pipeline:
-    """Stages remember earlier frames, so a pipeline serves one clip."""
+    """Stages remember earlier frames, so a pipeline serves one clip. A stage that is None is left out."""
 
     scene: Scene
+    preprocessor: Preprocessor | None
     detector: Detector
-    verifier: Verifier
-    tracker: Tracker
-    counter: Counter
-    observer: Observer
+    verifier: Verifier | None
+    splitter: Splitter | None
+    tracker: Tracker | None
+    counter: Counter | None
+    observer: Observer | None
     descriptors: Descriptors
-    anomaly: Judge
+    anomaly: Judge | None
     alarm: Alarm
+    draw: bool = False
+    """Whether results carry the pictures of the stages that have a `draw(image)` method."""
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
 
     def run(self, frames: Iterable[Frame]) -> Iterator[FrameResult]:
         verdict = Verdict()
         for original in self.stopwatch.timing("reading", frames):
+            with self.stopwatch("preprocessing"):
+                blanked = self.scene.blank(original)
+                frame = self.preprocessor.prepare(blanked) if self.preprocessor else blanked
             with self.stopwatch("detection"):
-                frame = self.scene.blank(original)
                 sighting = self.scene.without_ignored(frame, self.detector.detect(frame))
             with self.stopwatch("verification"):
-                candidates = self.verifier.verify(frame, sighting)
-            with self.stopwatch("tracking"):
-                people = self.tracker.update(frame, candidates)
+                verified = self.verifier.verify(frame, sighting) if self.verifier else sighting.people
             with self.stopwatch("counting"):
-                count = self.counter.count(frame, sighting, people)
+                verified = self.splitter.split(frame, sighting, verified) if self.splitter else verified
+                sighting = replace(sighting, verified=verified)
+            with self.stopwatch("tracking"):
+                people = self.tracker.update(frame, verified) if self.tracker else verified
+            with self.stopwatch("counting"):
+                count = self.counter.count(frame, sighting, people) if self.counter else len(people)
             with self.stopwatch("descriptors"):
-                view = self.observer.observe(frame, sighting, people)
+                view = self.observer.observe(frame, sighting, people) if self.observer else None
                 features = self.descriptors.describe(view) if view else None
             with self.stopwatch("anomaly"):
-                verdict = self.anomaly.judge(features) if features else verdict
+                verdict = self.anomaly.judge(features) if features and self.anomaly else verdict
                 events = self.alarm.update(frame.time_s, verdict, people)
-            yield FrameResult(original, people, count, verdict.score, events, features, sighting)
+            yield FrameResult(original, people, count, verdict.score, events, features, sighting, self._drawn(blanked))
+
+    def _drawn(self, frame: Frame) -> dict[str, np.ndarray]:
+        if not self.draw or frame.image is None:
+            return {}
+        stages = (stage for name in STAGES if hasattr(stage := getattr(self, name), "draw"))
+        return {name: picture for stage in stages for name, picture in stage.draw(frame.image).items()}

@@ -83,6 +83,14 @@ class Sighting:
     mask_logits: np.ndarray | None = None
     density: np.ndarray | None = None
     """People per cell."""
+    class_logits: np.ndarray | None = None
+    """`(classes, rows, columns)`, from a network that knows more classes than people."""
+    verified: People | None = None
+    """What verification and splitting leave for the tracker. The pipeline fills it in."""
+
+    def classes_at(self, size_px: tuple[int, ...]) -> np.ndarray:
+        """The likeliest class of each pixel of a picture of `(width, height)`."""
+        return np.argmax([cv2.resize(logits, size_px) for logits in np.asarray(self.class_logits)], axis=0)
 
 
 @dataclass(frozen=True)
@@ -151,6 +159,8 @@ class FrameResult:
     features: Features | None
     """The descriptor row, on the frames where one is computed: about ten a second."""
     sighting: Sighting = field(repr=False)
+    drawings: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
+    """With `draw=true`, BGR pictures of what the stages did, by name."""
 
     @property
     def alarm(self) -> bool:

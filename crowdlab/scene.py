@@ -72,10 +72,11 @@ class Scene:
             all(cv2.pointPolygonTest(polygon, centre, measureDist=False) < 0 for polygon in self.ignore)
             for centre in sighting.people.centres_px.tolist()
         ]
-        return Sighting(
-            sighting.people[np.array(outside, bool)],
-            self._cleared(sighting.mask_logits, frame, _NOBODY_LOGIT),
-            self._cleared(sighting.density, frame, 0.0),
+        return replace(
+            sighting,
+            people=sighting.people[np.array(outside, bool)],
+            mask_logits=self._cleared(sighting.mask_logits, frame, _NOBODY_LOGIT),
+            density=self._cleared(sighting.density, frame, 0.0),
         )
 
     def _cleared(self, cells: np.ndarray | None, frame: Frame, value: float) -> np.ndarray | None:

@@ -1,50 +1,56 @@
 """Alarm delays on UMN, each scene held out in turn, and the shipped model's alarms on calm footage."""
 
+from functools import partial
+
 import numpy as np
-from anomaly_rows import MEANINGS, SETTINGS, rows_of, training_sets
+from alarm_models import fit, rows_of, training_sets
 from recording import DATA_ROOT, record
 
-from crowdlab.assembly import stage_from
-from crowdlab.benchmarks import mot, simulated, umn
+from crowdlab.assembly import Settings, settings_from, stage_from
+from crowdlab.benchmarks import mall, simulated, umn
 from crowdlab.benchmarks.clips import NORMAL, LabelledClip
 from crowdlab.classifiers.anomaly_model import AnomalyModel
+from crowdlab.evaluation.workers import in_parallel
 from crowdlab.records import People, Verdict
 from crowdlab.training import anomaly
 from crowdlab.video.frame_folder import FrameFolder
 
+SETTINGS = settings_from()
+MEANINGS = stage_from(SETTINGS, "descriptors").meanings
 SEEDS = (0, 1, 2)
 ENERGY = list(MEANINGS).index("energy.mean")
 
 
-def scores_of(model: AnomalyModel, rows: anomaly.ClipRows) -> np.ndarray:
-    return model.rules.score(rows.values[:, [list(MEANINGS).index(name) for name in model.meanings]])
+def scores_of(model: AnomalyModel, rows: anomaly.ClipRows, settings: Settings = SETTINGS) -> np.ndarray:
+    columns = list(stage_from(settings, "descriptors").meanings)
+    return model.rules.score(rows.values[:, [columns.index(name) for name in model.meanings]])
 
 
-def alarm_starts_s(times_s: np.ndarray, scores: np.ndarray) -> list[float]:
-    alarm, nobody = stage_from(SETTINGS, "alarm"), People.nobody()
+def alarm_starts_s(times_s: np.ndarray, scores: np.ndarray, settings: Settings = SETTINGS) -> list[float]:
+    alarm, nobody = stage_from(settings, "alarm"), People.nobody()
     updates = (alarm.update(time_s, Verdict(score), nobody) for time_s, score in zip(times_s, scores, strict=True))
     return sorted({event.start_s for events in updates for event in events})
 
 
 def first_alarm(clip: LabelledClip, scores: np.ndarray) -> str:
-    starts_s = alarm_starts_s(rows_of(clip).times_s, scores)
+    starts_s = alarm_starts_s(rows_of(clip, SETTINGS).times_s, scores)
     return f"{starts_s[0] - clip.onset_s:+.2f}" if starts_s else "none"
 
 
 def measure_umn() -> None:
     table = []
     for place in ("lawn", "indoor", "plaza"):
-        data_sets = training_sets(without_place=place)
-        models = [anomaly.fit(data_sets, MEANINGS, seed=seed) for seed in SEEDS]
+        data_sets = training_sets(SETTINGS, without_place=place)
+        models = [fit(SETTINGS | {"seed": seed}, without_place=place) for seed in SEEDS]
         # The trivial alarm: mean motion above nearly all of the normal training rows.
         normal = np.concatenate([rows.values[rows.labels == NORMAL, ENERGY] for clips in data_sets for rows in clips])
-        for clip in (clip for clip in umn.clips(DATA_ROOT) if clip.place == place):
-            rows = rows_of(clip)
+        for clip in (clip for clip in umn.load(DATA_ROOT / "umn").clips if clip.place == place):
+            rows = rows_of(clip, SETTINGS)
             scores = [
                 *(scores_of(model, rows) for model in models),
                 rows.values[:, ENERGY] > np.quantile(normal, 0.999),
             ]
-            table.append([clip.name, place, *(first_alarm(clip, score) for score in scores)])
+            table.append([f"umn-{clip.name}", place, *(first_alarm(clip, score) for score in scores)])
     header = ["First alarm after the onset, s", "Held-out scene", *(f"Seed {seed}" for seed in SEEDS), "Baseline"]
     record("umn_alarms", header, table)
 
@@ -59,17 +65,29 @@ def measure_calm() -> None:
 
     ped1 = sorted(DATA_ROOT.glob("ped1/*/UCSDped1/Train/Train*"))
     footage = {
-        **{name: [calm(FrameFolder(mot.sequence(DATA_ROOT, name)))] for name in ("PETS09-S2L1", "TUD-Stadtmitte")},
+        **{
+            name: [calm(FrameFolder(DATA_ROOT / "mot/MOT15/train" / name))]
+            for name in ("PETS09-S2L1", "TUD-Stadtmitte")
+        },
+        "Mall": [calm(mall.load(DATA_ROOT / "mall").test[0].source)],
         f"Ped1, {len(ped1)} training clips": [calm(FrameFolder(folder, fps=10)) for folder in ped1],
         "simulated train unloading, 8 new scenes": new_scenes("train"),
         "simulated crowd setting off at a green light, 8 new scenes": new_scenes("green-light"),
     }
-    model, table = stage_from(SETTINGS, "anomaly"), []
+    table = []
     for name, clips in footage.items():
-        runs = [(rows.times_s, scores_of(model, rows)) for rows in map(rows_of, clips)]
-        seconds, alarms = sum(run[0][-1] for run in runs), sum(len(alarm_starts_s(*run)) for run in runs)
-        table.append([name, f"{seconds:.0f}", alarms, f"{max(run[1].max() for run in runs):.2f}"])
-    record("calm", ["Calm footage", "Seconds", "Alarms", "Highest score"], table)
+        cells = []
+        for settings in (SETTINGS, settings_from(["method=paper"])):
+            model, runs = (
+                stage_from(settings, "anomaly"),
+                in_parallel(partial(rows_of, settings=settings), clips, None, name),
+            )
+            scores = [scores_of(model, rows, settings) for rows in runs]
+            alarms = sum(len(alarm_starts_s(rows.times_s, s, settings)) for rows, s in zip(runs, scores, strict=True))
+            cells += [alarms, f"{np.concatenate(scores).max():.2f}"]
+        table.append([name, f"{sum(rows.times_s[-1] for rows in runs):.0f}", *cells])
+    header = [f"{method}: {what}" for method in ("default", "paper") for what in ("alarms", "highest score")]
+    record("calm", ["Calm footage", "Seconds", *header], table)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from recording import record
 import crowdlab
 from crowdlab import Camera, Scenario, SimulatedClip
 from crowdlab.assembly import pipeline_from, settings_from
-from crowdlab.metrics.tracking import hota
+from crowdlab.metrics.tracking import identity_scores
 
 PANIC = Scenario(duration_s=8.5, fps=10, walkers=14, panic_s=6.0, seed=21)
 CLOSE_UP = Camera(1920, 1080, elevation_m=2.4, tilt_deg=9, focal_widths=1.7)
@@ -30,7 +30,7 @@ def measure(scenario: crowdlab.Scenario) -> list[object]:
         scenario.fps,
         f"{np.median(truths[0].people.heights_px):.0f}",
         f"{np.mean([abs(result.count - len(visible[result.frame.number])) for result in results]):.2f}",
-        f"{100 * hota(truth=visible, tracks={result.frame.number: result.people for result in results}).hota:.1f}",
+        f"{100 * identity_scores([(visible, {r.frame.number: r.people for r in results})])['hota']:.1f}",
         f"{alarms_s[0]:+.2f}" if alarms_s else "none",
     ]
 

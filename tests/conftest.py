@@ -1,6 +1,9 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
+import miniatures
 import pytest
 from footage import write_video
 from hypothesis import settings
@@ -27,6 +30,24 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the benchmark data is not in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def real_root(shared_data, tmp_path_factory):
+    """Some of the real sets, in their publishers' layouts."""
+    root = tmp_path_factory.mktemp("real")
+    subprocess.run(
+        [sys.executable, shared_data / "unpack.py", root, "ucsd", "umn", "med", "mot", "weizmann"], check=True
+    )
+    return root
+
+
+@pytest.fixture(scope="session")
+def mini_root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("data [é], a=b")
+    for write in (miniatures.med, miniatures.ped, miniatures.mot, miniatures.camvid, miniatures.mall):
+        write(root)
+    return root
 
 
 @pytest.fixture(scope="session")

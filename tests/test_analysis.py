@@ -11,7 +11,7 @@ from hydra import compose, initialize_config_dir
 import crowdlab
 from crowdlab import Camera, Frame, Scenario, SimulatedClip
 from crowdlab.assembly import pipeline_from, settings_from
-from crowdlab.metrics.tracking import hota
+from crowdlab.metrics.tracking import identity_scores
 
 CALM = Scenario(duration_s=3, fps=10, walkers=10, camera=Camera(480, 360), seed=5)
 
@@ -31,7 +31,7 @@ def test_tiny_and_huge_people_need_no_setting(camera, walkers, height_px):
     clip = SimulatedClip(replace(CALM, duration_s=1.5, walkers=walkers, standers=1, camera=camera))
     truth = {frame.number: truth.people[truth.visible_share > 0.3] for frame, truth in clip.with_truth()}
     assert np.median(truth[1].heights_px) == pytest.approx(height_px, rel=0.4)
-    assert hota(truth=truth, tracks={r.frame.number: r.people for r in crowdlab.analyze(clip)}).hota > 0.55
+    assert identity_scores([(truth, {r.frame.number: r.people for r in crowdlab.analyze(clip)})])["hota"] > 0.55
 
 
 def test_people_who_never_move_stay_counted():

@@ -9,7 +9,7 @@ from footage import noise, read_csv, write_video
 
 from crowdlab import SimulatedClip
 from crowdlab.cli import main
-from crowdlab.metrics.tracking import hota
+from crowdlab.metrics.tracking import identity_scores
 from crowdlab.outputs.run_folder import RunFolder
 from crowdlab.storage import mot_rows
 
@@ -41,7 +41,7 @@ def test_counts_tracks_and_masks_match_the_truth(panic_run, panic_scenario):
     errors = [float(row["count"]) - len(visible[int(row["frame"])]) for row in read_csv(panic_run / "frames.csv")]
     assert len(errors) == len(truths)
     assert np.abs(errors).mean() < 1.2
-    assert hota(truth=visible, tracks=mot_rows.by_frame(mot_rows.read_table(panic_run / "tracks.txt"))).hota > 0.65
+    assert identity_scores([(visible, mot_rows.by_frame(mot_rows.read_table(panic_run / "tracks.txt")))])["hota"] > 0.65
     mask = cv2.imdecode(np.fromfile(panic_run / "masks/000001.png", np.uint8), cv2.IMREAD_GRAYSCALE) > 0
     assert (mask & (truths[0].id_map > 0)).sum() / (mask | (truths[0].id_map > 0)).sum() > 0.7
 
@@ -80,6 +80,11 @@ def test_the_built_in_scene_ends_in_one_alarm(tmp_path, capsys):
         ("short.mp4 fps=0", "fps must be"),
         ("short.mp4 fps=[", "Cannot apply"),
         ("short.mp4 method=other", "choose from: default"),
+        ("short.mp4 tracker=other", "choose from: default, paper"),
+        ("short.mp4 method=paper tracker.memory_s=1", "no setting 'tracker.memory_s'"),
+        ("short.mp4 method=paper preprocessor.max_window_px=4", "must be odd"),
+        ("short.mp4 classifier=forest", "is for `eval`"),
+        ("short.mp4 draw=true blur=true", "unblurred"),
         ("short.mp4 tracker.memory_s=long", "must be a number"),
         ("short.mp4 +tracker.colour=3", "Cannot build the tracker"),
         ("short.mp4 weights=words.txt", "not a crowdlab model"),

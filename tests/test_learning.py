@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.model_selection import cross_val_score
 
+from crowdlab.assembly import learner_from, settings_from
 from crowdlab.classifiers.anomaly_model import AnomalyModel
 from crowdlab.classifiers.fuzzy_rules import ANY, FuzzyRules, memberships
 from crowdlab.classifiers.neuro_fuzzy import NeuroFuzzyClassifier
-from crowdlab.selection.genetic import GeneticSelector, adaptive_rate
+from crowdlab.selection.search import GeneticSearch, adaptive_rate
 from crowdlab.training import anomaly
 
 ROWS = np.random.default_rng(0).uniform(0, 1, (900, 4))
@@ -61,18 +62,22 @@ def test_adaptive_rate_spares_the_fittest(fitness, rate):
     assert adaptive_rate(fitness=fitness, mean=0.5, best=1.0, above_mean=0.8, otherwise=0.7) == pytest.approx(rate)
 
 
+def search(generations):
+    return GeneticSearch(20, generations, (1.0, 1.0), (0.12, 0.12), seed=0)
+
+
 def test_genetic_search_finds_a_planted_subset_and_leaves_global_state_alone():
     wanted, state = np.arange(12) % 4 == 0, random.getstate()
-    assert np.array_equal(GeneticSelector(generations=30).select(12, lambda genes: (genes == wanted).sum()), wanted)
+    assert np.array_equal(search(30).run(12, lambda genes: (genes == wanted).sum())[0], wanted)
     assert random.getstate() == state
 
 
 def test_genetic_search_survives_flat_fitness():
-    assert GeneticSelector().select(3, lambda _: 0.1).any()
+    assert search(12).run(3, lambda _: 0.1)[0].any()
 
 
 def test_fitting_selects_the_informative_columns():
     parts = np.array_split(np.arange(len(ROWS)), 3)
     clips = [anomaly.ClipRows(f"place {n}", part / 10, ROWS[part], BOTH_HIGH[part]) for n, part in enumerate(parts)]
-    model = anomaly.fit([clips], {name: name for name in "abcd"})
+    model = anomaly.fit([clips], {name: name for name in "abcd"}, learner_from(settings_from(), list("abcd")))
     assert {"a", "c"} <= set(model.meanings) != set("abcd")

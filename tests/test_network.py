@@ -29,7 +29,7 @@ def crops():
 
 
 def test_shipped_models_are_small():
-    assert [path.stat().st_size <= 8_000_000 for path in SHIPPED_MODELS.glob("*.safetensors")] == [True, True]
+    assert [path.stat().st_size <= 8_000_000 for path in SHIPPED_MODELS.rglob("*.safetensors")] == [True] * 8
 
 
 @pytest.mark.parametrize("device", ["cpu", CUDA])

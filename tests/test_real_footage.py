@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 from footage import read_csv
 
-from crowdlab.benchmarks import mot
 from crowdlab.cli import main
-from crowdlab.metrics.tracking import hota
+from crowdlab.metrics.tracking import identity_scores
 from crowdlab.storage import mot_rows
 
 
@@ -28,8 +27,9 @@ def test_street_is_tracked_and_counted_without_an_alarm(shared_data, tmp_path, n
     with tarfile.open(shared_data / "mot/labels.tar.xz") as archive:
         (tmp_path / "gt").mkdir()
         (tmp_path / "gt/gt.txt").write_bytes(archive.extractfile(f"MOT15/train/{name}/gt/gt.txt").read())
-    truth = mot.truth(tmp_path)
-    assert hota(truth=truth, tracks=mot_rows.by_frame(mot_rows.read_table(tmp_path / "tracks.txt"))).hota > floor
+    truth = mot_rows.by_frame((table := mot_rows.read_table(tmp_path / "gt/gt.txt"))[table[:, 6] != 0])
+    tracks = mot_rows.by_frame(mot_rows.read_table(tmp_path / "tracks.txt"))
+    assert identity_scores([(truth, tracks)])["hota"] > floor
     errors = [float(row["count"]) - len(truth[int(row["frame"])]) for row in read_csv(tmp_path / "frames.csv")]
     assert np.abs(errors).mean() < 1.2
     assert read_csv(tmp_path / "events.csv") == []

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from crowdlab import Frame, People
 from crowdlab.assembly import settings_from, stage_from
-from crowdlab.metrics.tracking import hota
+from crowdlab.metrics.tracking import identity_scores
 
 SETTINGS = settings_from()
 
@@ -75,7 +75,7 @@ def test_hota_of_solved_cases():
         return People(np.array([[0, 0, 10, 10]]), [1], [person_id])
 
     truth = {n: one(1) for n in range(4)}
-    assert hota(truth=truth, tracks=truth).hota == 1
-    assert hota(truth=truth, tracks={n: one(n // 2) for n in range(4)}).hota == pytest.approx(0.5**0.5)
-    assert hota(truth=truth, tracks={0: one(7), 1: one(7)}).hota == pytest.approx(0.5)
-    assert hota(truth=truth, tracks={}).hota == 0
+    assert identity_scores([(truth, truth)])["hota"] == 1
+    assert identity_scores([(truth, {n: one(n // 2) for n in range(4)})])["hota"] == pytest.approx(0.5**0.5)
+    assert identity_scores([(truth, {0: one(7), 1: one(7)})])["hota"] == pytest.approx(0.5)
+    assert identity_scores([(truth, {})])["hota"] == 0

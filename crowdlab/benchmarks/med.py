@@ -2,28 +2,49 @@
 
 from pathlib import Path
 
+import cv2
 import numpy as np
-from scipy.io import loadmat
 
-from crowdlab.benchmarks.clips import ABNORMAL, NORMAL, UNLABELLED, LabelledClip
+from crowdlab.benchmarks.clips import UNLABELLED, ClipSet, LabelledClip
+from crowdlab.benchmarks.files import find, read_mat
+from crowdlab.errors import one_of
 from crowdlab.video.video_file import VideoFile
 
-PANIC, FIGHT, CONGESTION, OBSTACLE, NEUTRAL = range(1, 6)
 _FPS = 30000 / 1001
+_SAMPLED_EVERY = 14
+_FOLDS = 5
+_RELEASED_SHAPE, _PICTURE_ROWS, _SIZE_PX = (480, 854), np.s_[59:422], (554, 236)
+
+# The names of our labels, and ours for each of the publisher's: none, panic, fight, congestion, obstacle, neutral.
+_CLASSES = {
+    "binary": (("normal", "abnormal"), (UNLABELLED, 1, 1, 1, 1, 0)),
+    "five": (("neutral", "panic", "fight", "congestion", "obstacle"), (UNLABELLED, 1, 2, 3, 4, 0)),
+    "panic": (("neutral", "panic"), (UNLABELLED, 1, UNLABELLED, UNLABELLED, UNLABELLED, 0)),
+}
 
 
-def clips(data_root: Path, abnormal: tuple[int, ...]) -> list[LabelledClip]:
-    """Every 14th frame of each video. Behaviours that are neither `abnormal` nor neutral are left unlabelled."""
-    folder = data_root / "med/Motion_Emotion_Dataset"
-    annotation = loadmat(folder / "Motion Emotion Dataset(MED) annotation/annotation.mat", simplify_cells=True)
-    return [
+def load(folder: Path, classes: str = "binary") -> ClipSet:
+    """Every 14th frame of each video, chosen by time, without the letterbox."""
+    one_of("classes", classes, _CLASSES)
+    names, ours = _CLASSES[classes]
+    labellings = read_mat(find(folder, "annotation.mat"))["behavelabels"]
+    videos = find(folder, "001.mp4").parent
+    clips = [
         LabelledClip(
-            name=f"med-{number:02d}",
-            place=f"med-{number % 5}",  # the videos are ordered by class
-            source=VideoFile(folder / f"{number:03d}.mp4"),
-            labels=np.select([np.isin(behaviours, abnormal), behaviours == NEUTRAL], [ABNORMAL, NORMAL], UNLABELLED),
+            name=f"{number:03d}",
+            place=f"fold {number % _FOLDS}",  # the videos are ordered by class
+            source=VideoFile(path if (path := videos / f"{number:03d}.mp4").exists() else find(folder, path.name)),
+            labels=np.take(ours, behaviours.astype(int)),
             labels_per_s=_FPS,
-            min_gap_s=13.5 / _FPS,
+            min_gap_s=(_SAMPLED_EVERY - 0.5) / _FPS,
+            reframe=without_letterbox,
         )
-        for number, behaviours in enumerate(annotation["behavelabels"], 1)
+        for number, behaviours in enumerate(labellings, 1)
     ]
+    return ClipSet(clips, names)
+
+
+def without_letterbox(image: np.ndarray) -> np.ndarray:
+    """A released frame at the size that the papers state. Any other is left as it is."""
+    is_released = image.shape[:2] == _RELEASED_SHAPE
+    return cv2.resize(image[_PICTURE_ROWS], _SIZE_PX, interpolation=cv2.INTER_AREA) if is_released else image

@@ -1,37 +1,66 @@
-"""UMN's eleven escape clips (Mehran, Oyama and Shah 2009), with D. Navaca's labels."""
+"""UMN's eleven escape clips (Mehran, Oyama and Shah 2009)."""
 
 from pathlib import Path
 
 import numpy as np
 
-from crowdlab.benchmarks.clips import ABNORMAL, NORMAL, LabelledClip
+from crowdlab.benchmarks.clips import ABNORMAL, NORMAL, ClipSet, LabelledClip
+from crowdlab.benchmarks.files import find, find_all
+from crowdlab.errors import one_of
 from crowdlab.scene import Scene
 from crowdlab.video.video_file import VideoFile
 
 # A red caption appears here during the abnormal frames, and would give the label away.
 CAPTION = Scene((np.array([[0, 0], [175, 0], [175, 31], [0, 31]], np.int32),))
+PLACES = ("lawn",) * 2 + ("indoor",) * 6 + ("plaza",) * 3
+LENGTHS = (625, 828, 549, 685, 768, 579, 895, 667, 658, 677, 808)
+_FPS = 30.0
 
-# Place, frames, and the first and last abnormal frame, counted from 0.
-_CLIPS = [
-    ("lawn", 625, 484, 610),
-    ("lawn", 828, 665, 806),
-    ("indoor", 549, 303, 495),
-    ("indoor", 685, 563, 672),
-    ("indoor", 768, 492, 685),
-    ("indoor", 579, 450, 553),
-    ("indoor", 895, 734, 891),
-    ("indoor", 667, 454, 600),
-    ("plaza", 658, 551, 654),
-    ("plaza", 677, 570, 663),
-    ("plaza", 808, 717, 797),
-]
+# Each clip's first abnormal frame, and its last, counted from 0. `caption` is the publisher's labelling, which starts
+# after people do. The others are corrections by D. Navaca, by mile11, and by Wang and colleagues (2016).
+_ABNORMAL_FRAMES = {
+    "navaca": (
+        (484, 665, 303, 563, 492, 450, 734, 454, 551, 570, 717),
+        (610, 806, 495, 672, 685, 553, 891, 600, 654, 663, 797),
+    ),
+    "caption": (
+        (525, 705, 353, 603, 532, 483, 773, 493, 599, 629, 769),
+        (614, 814, 532, 682, 741, 562, 894, 666, 638, 658, 788),
+    ),
+    "mile11": (
+        (486, 672, 323, 583, 495, 469, 746, 462, 546, 569, 718),
+        (594, 824, 418, 655, 599, 534, 849, 567, 626, 649, 789),
+    ),
+    "wang2016_onset": (
+        (480, 675, 312, 568, 503, 460, 741, 461, 559, 581, 724),
+        (614, 814, 532, 682, 741, 562, 894, 666, 638, 658, 807),
+    ),
+}
 
 
-def clips(data_root: Path) -> list[LabelledClip]:
-    found = []
-    for number, (place, frames, first, last) in enumerate(_CLIPS, 1):
-        labels = np.full(frames, NORMAL)
-        labels[first : last + 1] = ABNORMAL
-        source = VideoFile(data_root / f"umn/clips/{number:02d}.mp4")
-        found.append(LabelledClip(f"umn-{number:02d}", place, source, labels, source.fps, CAPTION))
-    return found
+def load(folder: Path, labels: str = "navaca") -> ClipSet:
+    """From the publisher's single file, or from `clips/01.mp4` to `11.mp4` cut out of it."""
+    one_of("labels", labels, _ABNORMAL_FRAMES)
+    is_cut = bool(find_all(folder, "clips/01.mp4"))
+    starts = np.cumsum((1, *LENGTHS)).tolist()
+    labellings = {name: list(map(_labels, LENGTHS, *ranges)) for name, ranges in _ABNORMAL_FRAMES.items()}
+    clips = [
+        LabelledClip(
+            f"{index + 1:02d}",
+            place,
+            VideoFile(find(folder, f"clips/{index + 1:02d}.mp4" if is_cut else "Crowd-Activity-All.avi")),
+            labellings[labels][index],
+            _FPS,
+            CAPTION,
+            first_frame=1 if is_cut else starts[index],
+        )
+        for index, place in enumerate(PLACES)
+    ]
+    del labellings[labels]
+    return ClipSet(clips, other_labels=labellings)
+
+
+def _labels(frames: int, first: int, last: int) -> np.ndarray:
+    labels = np.full(frames, NORMAL)
+    labels[first : last + 1] = ABNORMAL
+    return labels

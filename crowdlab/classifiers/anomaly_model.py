@@ -5,26 +5,32 @@ from pathlib import Path
 
 import numpy as np
 
+from crowdlab.classifiers.five_layers import FiveLayers
 from crowdlab.classifiers.fuzzy_rules import FuzzyRules
 from crowdlab.errors import InputError
 from crowdlab.records import Features, Verdict
 from crowdlab.storage.model_files import read_model, write_model
 
 
-@dataclass(frozen=True)
+@dataclass
 class AnomalyModel:
     meanings: dict[str, str]
     """The selected columns, in the rules' order, each with its words."""
-    rules: FuzzyRules
+    rules: FuzzyRules | FiveLayers
+
+    def __post_init__(self) -> None:
+        self._row = np.zeros(len(self.meanings))
 
     def judge(self, features: Features) -> Verdict:
         if missing := self.meanings.keys() - features.keys():
             raise InputError(f"The anomaly model reads {', '.join(sorted(missing))}, which no descriptor gives.")
-        row = np.array([[features[name] for name in self.meanings]])
-        if (score := float(self.rules.score(row)[0])) == 0:
+        self._row = np.array([features[name] for name in self.meanings])
+        if (score := float(self.rules.score(self._row[None])[0])) == 0:
             return Verdict()
-        strongest = (self.rules.strengths(row)[0] * self.rules.is_abnormal).argmax()
-        return Verdict(score, self.rules.in_words(int(strongest), list(self.meanings.values())))
+        return Verdict(score, self.rules.reason(self._row, list(self.meanings.values())))
+
+    def draw(self, image: np.ndarray) -> dict[str, np.ndarray]:
+        return {"classifier": self.rules.draw(self._row)} if isinstance(self.rules, FiveLayers) else {}
 
     def save(self, path: Path) -> None:
         write_model(path, "anomaly", {"columns": list(self.meanings.items())}, asdict(self.rules))
@@ -32,4 +38,4 @@ class AnomalyModel:
     @classmethod
     def load(cls, path: str | Path) -> "AnomalyModel":
         settings, arrays = read_model(Path(path), "anomaly")
-        return cls(dict(settings["columns"]), FuzzyRules(**arrays))
+        return cls(dict(settings["columns"]), (FiveLayers if "mixing" in arrays else FuzzyRules)(**arrays))

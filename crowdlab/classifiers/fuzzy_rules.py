@@ -1,4 +1,4 @@
-"""The five layers of the neuro-fuzzy classifier: inputs, memberships, rules, class outputs, score."""
+"""The default classifier's fitted rules: memberships, rules, class outputs, score."""
 
 from dataclasses import dataclass
 
@@ -10,14 +10,26 @@ NORMAL_TERMS, ABNORMAL_TERMS = (0, 1), (2, 3)
 ANY = -1
 DOUBT = 0.05
 """Counts for the normal class, so that a row which fires no rule scores 0."""
+_MIN_GAP = 0.1
+"""Between knots, as a share of their range: a cliff would fit the training rows and little else."""
+
+
+def shoulders_and_triangle(values: np.ndarray, knots: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The degrees of low, medium and high, each shaped as `values`. They peak at the three knots, and sum to 1."""
+    left, middle, right = knots.T
+    low = ((middle - values) / (middle - left)).clip(0, 1)
+    high = ((values - middle) / (right - middle)).clip(0, 1)
+    return low, 1 - low - high, high
+
+
+def spread_knots(knots: np.ndarray, span: np.ndarray | float) -> np.ndarray:
+    gaps = np.maximum(np.diff(knots), _MIN_GAP * span)
+    return np.concatenate([knots[..., :1], knots[..., :1] + gaps.cumsum(axis=-1)], axis=-1)
 
 
 def memberships(rows: np.ndarray, knots: np.ndarray) -> np.ndarray:
-    """Degrees `(rows, features, TERMS)`, from a left shoulder, a triangle and a right shoulder on three knots."""
-    left, middle, right = knots.T
-    low = ((middle - rows) / (middle - left)).clip(0, 1)
-    high = ((rows - middle) / (right - middle)).clip(0, 1)
-    medium = 1 - low - high
+    """Degrees `(rows, features, TERMS)`."""
+    low, medium, high = shoulders_and_triangle(rows, knots)
     return np.stack([low, low + medium, medium + high, high], axis=-1)
 
 
@@ -46,6 +58,9 @@ class FuzzyRules:
         return defuzzify(
             strengths[:, self.is_abnormal].max(1, initial=0), strengths[:, ~self.is_abnormal].max(1, initial=0)
         )
+
+    def reason(self, row: np.ndarray, meanings: list[str]) -> str:
+        return self.in_words(int((self.strengths(row[None])[0] * self.is_abnormal).argmax()), meanings)
 
     def in_words(self, rule: int, meanings: list[str]) -> str:
         conditions = [

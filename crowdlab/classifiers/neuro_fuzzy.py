@@ -7,15 +7,22 @@ import numpy as np
 from scipy.optimize import minimize
 from skfuzzy import cmeans
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from crowdlab.classifiers.fuzzy_rules import ABNORMAL_TERMS, ANY, NORMAL_TERMS, FuzzyRules, defuzzify, memberships
+from crowdlab.classifiers.fuzzy_rules import (
+    ABNORMAL_TERMS,
+    ANY,
+    NORMAL_TERMS,
+    FuzzyRules,
+    defuzzify,
+    memberships,
+    spread_knots,
+)
+from crowdlab.classifiers.labels import classes_and_weights
 
-_MIN_GAP = 0.1
-"""Between knots, as a share of their range: a cliff would fit the training rows and little else."""
 _ANCHOR = 0.002
-"""The price of moving a knot from where clustering put it, in the same units."""
+"""The price of moving a knot from where clustering put it, in units of squared error."""
 
 
 class NeuroFuzzyClassifier(ClassifierMixin, BaseEstimator):
@@ -33,11 +40,9 @@ class NeuroFuzzyClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: np.ndarray | None = None) -> Self:
         """Without `sample_weight`, the two classes weigh the same."""
         X, y = validate_data(self, X, y)
-        self.classes_, truth = np.unique(y, return_inverse=True)
+        self.classes_, truth, weight = classes_and_weights(y, sample_weight)
         if len(self.classes_) != 2:
-            raise ValueError(f"Expected rows of two classes, not {len(self.classes_)}.")
-        weight = compute_sample_weight("balanced", y) if sample_weight is None else sample_weight
-        weight = weight / weight.sum()
+            raise ValueError(f"Only binary classification is supported, not {len(self.classes_)} classes.")
         knots = np.array([_knots(column, weight) for column in X.T])
         self.rules_ = self._grow_rules(knots, memberships(X, knots), truth, weight)
         if self.tuning_steps:
@@ -51,6 +56,11 @@ class NeuroFuzzyClassifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
 
     def _grow_rules(self, knots: np.ndarray, degrees: np.ndarray, truth: np.ndarray, weight: np.ndarray) -> FuzzyRules:
         degrees = np.ascontiguousarray(degrees.transpose(1, 2, 0), np.float32)
@@ -95,12 +105,7 @@ def _knots(column: np.ndarray, weight: np.ndarray) -> np.ndarray:
     quantiles = np.interp(np.linspace(0.03, 0.97, 60), np.cumsum(weight[order]), column[order])
     thirds = np.repeat(np.eye(3), 20, axis=1)
     centres = np.sort(cmeans(quantiles[None], 3, 2, 1e-2, 8, init=thirds)[0].ravel())
-    return _spread(centres, max(np.ptp(centres), 1e-6))
-
-
-def _spread(knots: np.ndarray, span: np.ndarray | float) -> np.ndarray:
-    gaps = np.maximum(np.diff(knots), _MIN_GAP * span)
-    return np.concatenate([knots[..., :1], knots[..., :1] + gaps.cumsum(axis=-1)], axis=-1)
+    return spread_knots(centres, max(np.ptp(centres), 1e-6))
 
 
 def _tuned(rules: FuzzyRules, rows: np.ndarray, truth: np.ndarray, weight: np.ndarray, steps: int) -> FuzzyRules:
@@ -108,7 +113,7 @@ def _tuned(rules: FuzzyRules, rows: np.ndarray, truth: np.ndarray, weight: np.nd
     size = rules.knots.size
 
     def moved(change: np.ndarray) -> FuzzyRules:
-        knots = _spread(rules.knots + change[:size].reshape(-1, 3) * span, span)
+        knots = spread_knots(rules.knots + change[:size].reshape(-1, 3) * span, span)
         return replace(rules, knots=knots, weights=1 + change[size:])
 
     def error(change: np.ndarray) -> float:

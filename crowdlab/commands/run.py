@@ -1,39 +1,39 @@
 """`crowdlab run`: analyses each source into a run folder."""
 
 import itertools
-import re
 from pathlib import Path
 from time import perf_counter
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-
 from crowdlab.assembly import Settings, check_together, pipeline_from, settings_from, source_from, stage_from
 from crowdlab.errors import InputError
-from crowdlab.outputs.run_folder import RunFolder, check_free
+from crowdlab.outputs.folders import check_free, folder_name, new_folder
+from crowdlab.outputs.run_folder import RunFolder
 from crowdlab.outputs.summary import Summary
+from crowdlab.outputs.terminal import console, progress_bar
 from crowdlab.video.source import Source
 
 _SHOWN_LINES = 5
 
 
-def run_command(locations: list[str], overrides: list[str]) -> int:
+def command(locations: list[str], overrides: list[str]) -> int:
     """The exit status. With several sources, one that fails does not stop the others."""
     settings = settings_from(overrides)
     if settings["detections"] and len(locations) > 1:
         raise InputError("A detections file belongs to one source; run each source by itself.")
     if settings["detections"] and settings["masks"]:
         raise InputError("masks=true needs the network, which detections= replaces; leave one of them out.")
+    if settings["draw"] and settings["blur"]:
+        raise InputError("draw=true shows people unblurred, so it cannot go with blur=true; leave one of them out.")
     if len(locations) <= 1:
         source = source_from(settings, locations[0] if locations else None)
-        return _analyse(source, settings, Path(settings["out"] or _new_folder(Path(source.name).stem)))
+        return _analyse(source, settings, Path(settings["out"] or new_folder(Path(source.name).stem)))
 
-    root, statuses = Path(settings["out"] or _new_folder("batch")), []
+    root, statuses = Path(settings["out"] or new_folder("batch")), []
     for location, name in zip(locations, _distinct_names(locations), strict=True):
         try:
             statuses.append(_analyse(source_from(settings, location), settings, root / name))
         except InputError as error:
-            _console(stderr=True).print(f"crowdlab: {error}")
+            console(stderr=True).print(f"crowdlab: {error}")
             statuses.append(2)
     return 2 if min(statuses) == 2 else min(max(statuses), 1)
 
@@ -45,7 +45,7 @@ def _analyse(source: Source, settings: Settings, folder: Path) -> int:
         check_together(pipeline, source)
         start_s = perf_counter()
         outputs = RunFolder(folder, source, settings, stage_from(settings, "smoother"), pipeline.stopwatch)
-        with outputs, _progress() as progress:
+        with outputs, progress_bar() as progress:
             for result in progress.track(pipeline.run(source), source.expected_frames, description=source.name):
                 outputs.add(result)
     except OSError as error:
@@ -64,32 +64,13 @@ def _print_summary(source: Source, summary: Summary, elapsed_s: float, folder: P
         *(f"  Damage: {problem}" for problem in source.problems[-_SHOWN_LINES:]),
         f"  Report: {(folder / 'report.html').resolve()}",
     ]
-    _console().print("\n".join(lines))
-
-
-def _console(*, stderr: bool = False) -> Console:
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
-
-
-def _progress() -> Progress:
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-
-
-def _folder_name(stem: str, attempt: int) -> str:
-    name = re.sub(r"[^\w.-]+", "_", stem).strip("._") or "run"
-    return name if attempt == 1 else f"{name}-{attempt}"
-
-
-def _new_folder(stem: str) -> Path:
-    return next(path for n in itertools.count(1) if not (path := Path("runs", _folder_name(stem, n))).exists())
+    console().print("\n".join(lines))
 
 
 def _distinct_names(locations: list[str]) -> list[str]:
     """Distinct even on a file system that ignores case."""
     names: dict[str, str] = {}
     for stem in (Path(location).resolve().stem for location in locations):
-        name = next(name for n in itertools.count(1) if (name := _folder_name(stem, n)).lower() not in names)
+        name = next(name for n in itertools.count(1) if (name := folder_name(stem, n)).lower() not in names)
         names[name.lower()] = name
     return list(names.values())

@@ -18,10 +18,14 @@ class FusedCounter:
     """Up to this many, tracks miss few, and what density they leave over is mostly scenery."""
     crowded_people: float
     """From this many on, all of that density counts."""
+    density_alone: bool
+    """For a network that was fitted to the camera: its density needs no help from tracks."""
 
     def count(self, frame: Frame, sighting: Sighting, people: People) -> float:
         if frame.image is None or sighting.density is None or sighting.mask_logits is None:
             return float(len(people))
+        if self.density_alone:
+            return float(sighting.density.sum())
         density = sighting.density * (cv2.dilate(sighting.mask_logits, np.ones((3, 3))) > _NEAR_A_BODY_LOGIT)
         size_px = frame.image.shape[:2]
         heads_px = np.column_stack([people.boxes[:, 1] + HEAD_DROP * people.heights_px, people.centres_px[:, 0]])

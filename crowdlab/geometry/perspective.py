@@ -9,6 +9,14 @@ _FOCAL_WIDTHS = 1.2
 _MAX_DEPTH_GAIN = 2.5
 
 
+def depth_gain(growth_per_row: np.ndarray, frame_width_px: int) -> np.ndarray:
+    """How much a step toward the camera is foreshortened, where people grow by this share for each row down.
+
+    It is the cotangent of the angle below the horizon.
+    """
+    return (_FOCAL_WIDTHS * frame_width_px * growth_per_row).clip(1, _MAX_DEPTH_GAIN)
+
+
 class Perspective:
     """On flat ground, height is linear in the row of the feet. The line is fitted to the latest examples."""
 
@@ -37,5 +45,4 @@ class Perspective:
         return (np.abs(np.log(people.heights_px / expected_px)) - doubt).clip(0)
 
     def depth_gain(self, people: People, frame_width_px: int) -> np.ndarray:
-        """How much a step toward the camera is foreshortened: the cotangent of the angle below the horizon."""
-        return (_FOCAL_WIDTHS * frame_width_px * self._slope / people.heights_px).clip(1, _MAX_DEPTH_GAIN)
+        return depth_gain(self._slope / people.heights_px, frame_width_px)

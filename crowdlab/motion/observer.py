@@ -8,9 +8,8 @@ import numpy as np
 from crowdlab.geometry import particles
 from crowdlab.geometry.perspective import Perspective
 from crowdlab.geometry.resizing import resize
+from crowdlab.motion.flow import DenseFlow, flow_size_px
 from crowdlab.records import CrowdView, Frame, People, Sighting
-
-_MIN_FLOW_SIDE_PX = 32
 
 
 @dataclass
@@ -27,10 +26,7 @@ class MotionObserver:
         self._previous: Frame | None = None
         self._previous_ids = np.zeros(0, int)
         self._perspective = Perspective()
-        self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
-        self._flow.setFinestScale(1)
-        self._flow.setPatchStride(3)
-        self._flow.setVariationalRefinementIterations(0)
+        self._flow = DenseFlow()
 
     def observe(self, frame: Frame, sighting: Sighting, people: People) -> CrowdView | None:
         """None for the frames between two observations."""
@@ -49,7 +45,7 @@ class MotionObserver:
         if frame.image is not None and len(people):
             shape = frame.image.shape
             self._perspective.learn(people)
-            size_px = self._flow_size(shape, float(np.median(people.heights_px)))
+            size_px = flow_size_px(shape, self.person_height_px / np.median(people.heights_px), self.max_area_px)
             grey = _grey(frame.image, size_px)
             intensity = particles.sample(grey, people.boxes, shape)
             if sighting.mask_logits is not None:
@@ -62,14 +58,10 @@ class MotionObserver:
                 depth_gains = self._perspective.depth_gain(people, shape[1])
         return CrowdView(frame.time_s, people, on_body, intensity, velocities, depth_gains)
 
-    def _flow_size(self, shape: tuple[int, ...], height_px: float) -> tuple[int, int]:
-        scale = min(self.person_height_px / height_px, np.sqrt(self.max_area_px / (shape[0] * shape[1])))
-        return max(_MIN_FLOW_SIDE_PX, round(shape[1] * scale)), max(_MIN_FLOW_SIDE_PX, round(shape[0] * scale))
-
     def _moves(self, grey: np.ndarray, earlier: np.ndarray) -> np.ndarray:
         """How far each pixel has come, less the whole picture's shift, which is the camera shaking."""
-        backward = self._flow.calc(grey, earlier, None)  # type: ignore[call-overload]
-        return np.median(backward[::8, ::8], axis=(0, 1)) - backward
+        moves_px = self._flow.moves_px(earlier=earlier, later=grey)
+        return moves_px - np.median(moves_px[::8, ::8], axis=(0, 1))
 
 
 def _grey(image: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from crowdlab.outputs.overlay import track_colour
+from crowdlab.geometry.sketch import colour_of
 from crowdlab.records import People
 from crowdlab.storage.mot_rows import group_rows
 
@@ -55,7 +55,7 @@ def trajectories(ground: np.ndarray, tracks: np.ndarray, size_px: tuple[int, ...
     canvas = ground.copy()
     for rows in sorted(group_rows(tracks, 1), key=len)[-_MAX_TRAJECTORIES:]:
         path = (_feet_px(rows) * ground.shape[1] / size_px[0]).round().astype(np.int32)
-        colour = track_colour(int(rows[0, 1]))
+        colour = colour_of(int(rows[0, 1]))
         cv2.polylines(canvas, [path], False, colour, 2, cv2.LINE_AA)
         cv2.circle(canvas, path[-1].tolist(), 4, colour, cv2.FILLED, cv2.LINE_AA)
     return canvas

@@ -5,18 +5,12 @@ from collections import deque
 import cv2
 import numpy as np
 
+from crowdlab.geometry.sketch import WHITE, colour_of
 from crowdlab.records import FrameResult, People
 
 _TRAIL_S = 1.5
 _TINT_BGR = (255, 200, 0)
 _ALARM_BGR = (40, 40, 220)
-_WHITE = (255, 255, 255)
-
-
-def track_colour(track_id: int) -> tuple[int, ...]:
-    """BGR. The golden ratio keeps the hues of successive ids far apart."""
-    hsv = np.array([[[180 * (track_id * 0.618034 % 1), 190, 255]]], np.uint8)
-    return tuple(cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)[0, 0].tolist())
 
 
 class Overlay:
@@ -34,7 +28,7 @@ class Overlay:
         for track_id, box in zip(
             result.people.ids.tolist(), result.people.boxes.round().astype(int).tolist(), strict=True
         ):
-            colour, line_px = track_colour(track_id), round(unit)
+            colour, line_px = colour_of(track_id), round(unit)
             trail = np.array([feet[track_id] for _, feet in self._recent if track_id in feet]).astype(np.int32)
             cv2.polylines(canvas, [trail], False, colour, line_px, cv2.LINE_AA)
             cv2.rectangle(canvas, box[:2], box[2:], colour, line_px)
@@ -55,7 +49,7 @@ def _draw_status(canvas: np.ndarray, result: FrameResult, unit: float) -> None:
     if result.alarm:
         cv2.rectangle(canvas, (0, 0), (width - 1, height - 1), _ALARM_BGR, round(6 * unit))
     text = f"{result.frame.time_s:.1f} s   people {result.count:.0f}   anomaly {result.anomaly_score:.2f}"
-    _write(canvas, text + "   ALARM" * result.alarm, (round(6 * unit), height - round(6 * unit)), 0.5 * unit, _WHITE)
+    _write(canvas, text + "   ALARM" * result.alarm, (round(6 * unit), height - round(6 * unit)), 0.5 * unit, WHITE)
 
 
 def _write(canvas: np.ndarray, text: str, origin: tuple[int, int], size: float, colour: tuple[int, ...]) -> None:

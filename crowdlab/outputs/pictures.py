@@ -7,6 +7,7 @@ import numpy as np
 
 from crowdlab.geometry.resizing import resize
 from crowdlab.outputs.blurring import Blurring
+from crowdlab.outputs.contact_sheet import contact_sheet
 from crowdlab.outputs.overlay import Overlay
 from crowdlab.outputs.video_writer import VideoWriter
 from crowdlab.records import FrameResult
@@ -22,6 +23,7 @@ class Pictures:
         self._blurring = Blurring() if blur else None
         self._overlay = Overlay()
         self._video: VideoWriter | None = None
+        self._stages_video: VideoWriter | None = None
         self._stills: list[np.ndarray] = []
         self._frames, self._frames_per_still = 0, 1
         self.size_px: tuple[int, ...] | None = None
@@ -35,6 +37,10 @@ class Pictures:
         if self._masks and (mask := result.mask) is not None:
             (self._folder / "masks").mkdir(exist_ok=True)
             cv2.imencode(".png", mask * np.uint8(255))[1].tofile(self._folder / f"masks/{result.frame.number:06d}.png")
+        if result.drawings:
+            sheet = contact_sheet(result.drawings)
+            self._stages_video = self._stages_video or VideoWriter(self._folder / "stages.mp4", self._fps, sheet.shape)
+            self._stages_video.add(sheet, result.frame.time_s)
         if self._blurring:
             image = self._blurring.apply(image, result)
         self._keep_still(image)
@@ -50,8 +56,8 @@ class Pictures:
             self._video.add(image, time_s)
 
     def close(self) -> None:
-        if self._video:
-            self._video.close()
+        for video in filter(None, (self._video, self._stages_video)):
+            video.close()
 
     @property
     def has_video(self) -> bool:

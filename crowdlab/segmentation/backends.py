@@ -51,6 +51,8 @@ def onnx_backend(path: Path) -> Backend:
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
+    # Worker processes are each given their share of the cores through this variable, which ONNX Runtime ignores.
+    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or 0)
     # Idle threads would otherwise spin while the other stages need the cores.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

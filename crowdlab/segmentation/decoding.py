@@ -5,6 +5,7 @@ import numpy as np
 from scipy.special import expit
 
 from crowdlab.geometry.boxes import to_corner_and_size
+from crowdlab.geometry.silhouettes import as_people, silhouettes_of
 from crowdlab.records import People, Sighting
 from crowdlab.segmentation import channels
 
@@ -27,3 +28,9 @@ def decode(maps: np.ndarray, frame_shape: tuple[int, ...], min_score: float) -> 
     scores = heat[row, column]
     kept = np.array(cv2.dnn.NMSBoxes(to_corner_and_size(boxes).tolist(), scores.tolist(), 0, _DUPLICATE_IOU), int)
     return Sighting(People(boxes, scores)[kept], maps[channels.MASK].copy(), np.exp(maps[channels.DENSITY]))
+
+
+def decode_classes(maps: np.ndarray, frame_shape: tuple[int, ...], is_person: np.ndarray) -> Sighting:
+    """For a network with a map per class. It finds no heads, so each blob of people is one candidate."""
+    mask_logits = maps[is_person].max(axis=0) - maps[~is_person].max(axis=0)
+    return Sighting(as_people(silhouettes_of(mask_logits, frame_shape)), mask_logits, class_logits=maps)

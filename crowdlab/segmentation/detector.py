@@ -5,16 +5,24 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from crowdlab.errors import InputError
 from crowdlab.geometry.resizing import resize
 from crowdlab.records import Frame, Sighting
 from crowdlab.segmentation.backends import load_backend
 from crowdlab.segmentation.channels import SIDE_MULTIPLE_PX
-from crowdlab.segmentation.decoding import decode
+from crowdlab.segmentation.decoding import decode, decode_classes
 from crowdlab.segmentation.working_scale import WorkingScale
+from crowdlab.storage.model_files import read_model
+
+PERSON_CLASS = "person"
 
 
 class NetworkDetector:
     def __init__(self, weights: str | Path, device: str, working_scale: WorkingScale, min_score: float) -> None:
+        self.classes: list[str] = read_model(Path(weights), "network")[0].get("classes", [])
+        """Empty for a network that finds only people."""
+        if self.classes and (PERSON_CLASS not in self.classes or len(set(self.classes)) < 2):
+            raise InputError(f"{weights} needs a class named '{PERSON_CLASS}' and at least one other.")
         self._backend = load_backend(Path(weights), device)
         self._working_scale = working_scale
         self._min_score = min_score
@@ -31,4 +39,6 @@ class NetworkDetector:
             max(2, round(side * scale / SIDE_MULTIPLE_PX)) * SIDE_MULTIPLE_PX for side in image.shape[1::-1]
         )
         maps = self._backend(cv2.cvtColor(resize(image, (width, height)), cv2.COLOR_BGR2RGB))
+        if self.classes:
+            return decode_classes(maps, image.shape, np.array(self.classes) == PERSON_CLASS)
         return decode(maps, image.shape, self._min_score)

@@ -1,5 +1,6 @@
 """DeepLabv3+ with extra output channels, so that masks, people and a count cost one pass."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,10 @@ _IMAGENET_STD_RGB = (58.395, 57.12, 57.375)
 
 
 class PersonNetwork(nn.Module):
-    """Maps RGB pictures `(n, height, width, 3)`, valued 0-255, to the maps that `channels` describes."""
+    """Maps RGB pictures `(n, height, width, 3)`, valued 0-255, to the maps that `channels` describes.
+
+    Given `classes`, it is plain DeepLabv3+ instead, with one map of logits for each.
+    """
 
     mean: torch.Tensor
     std: torch.Tensor
@@ -28,11 +32,13 @@ class PersonNetwork(nn.Module):
         encoder: str = "tu-mobilenetv3_large_100.ra_in1k",
         decoder_width: int = 64,
         head_width: int = 32,
+        classes: Sequence[str] = (),
         *,
         pretrained_encoder: bool = False,
     ) -> None:
         super().__init__()
         self.settings: dict[str, Any] = {"encoder": encoder, "decoder_width": decoder_width, "head_width": head_width}
+        self.settings |= {"classes": list(classes)} if classes else {}
         self.encoder = smp.encoders.get_encoder(encoder, weights=True if pretrained_encoder else None)
         if encoder.startswith("tu-mobilenetv3"):  # its last block only widens features for a classifier
             self.encoder.model.blocks[-1] = nn.Identity()
@@ -61,9 +67,10 @@ class PersonNetwork(nn.Module):
         self.head = nn.Sequential(
             nn.Conv2d(decoder_width, head_width, 3, padding=1, bias=False), nn.BatchNorm2d(head_width), nn.ReLU()
         )
-        self.output = nn.Conv2d(head_width, len(channels.PRIOR), 3, padding=1)
+        prior = [0.0] * len(classes) or channels.PRIOR
+        self.output = nn.Conv2d(head_width, len(prior), 3, padding=1)
         nn.init.normal_(self.output.weight, std=0.01)
-        self.output.bias = nn.Parameter(torch.tensor(channels.PRIOR))
+        self.output.bias = nn.Parameter(torch.tensor(prior))
         self.register_buffer("mean", torch.tensor(_IMAGENET_MEAN_RGB).view(3, 1, 1), persistent=False)
         self.register_buffer("std", torch.tensor(_IMAGENET_STD_RGB).view(3, 1, 1), persistent=False)
 

@@ -1,16 +1,15 @@
-"""Fits the anomaly model: genetic selection of columns, then the neuro-fuzzy classifier."""
+"""Fits an anomaly model for alarms on unseen cameras, where a false one costs more than a late one."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.model_selection import GroupKFold
+from sklearn.base import clone
 
 from crowdlab.benchmarks.clips import ABNORMAL, NORMAL, UNLABELLED, LabelledClip
 from crowdlab.classifiers.anomaly_model import AnomalyModel
-from crowdlab.classifiers.neuro_fuzzy import NeuroFuzzyClassifier
-from crowdlab.pipeline import Pipeline
-from crowdlab.records import Features
-from crowdlab.selection.genetic import GeneticSelector
+from crowdlab.selection.selectors import narrowed
+from crowdlab.training.description import Description
+from crowdlab.training.learner import Learner
 
 _REACTION_S, _REACTION_FRAMES = 0.7, 4.5
 """For this long after a label changes, the descriptors cannot show it yet, so those rows teach nothing."""
@@ -18,7 +17,6 @@ _URGENT_S = 0.7
 _EASY_WEIGHT, _MINING_ROUNDS = 0.02, 3
 _MIN_CROWD = 5
 _FITTING_ROWS, _SELECTION_ROWS = 12_000, 5_000
-_PRICE_PER_COLUMN = 2e-4
 
 
 @dataclass(frozen=True)
@@ -31,29 +29,24 @@ class ClipRows:
     labels: np.ndarray
 
 
-def describe(clip: LabelledClip, pipeline: Pipeline) -> ClipRows:
-    rows, features = [], Features()
-    for result in pipeline.run(clip.frames()):
-        features = result.features or features
-        rows.append([result.frame.time_s, len(result.people), result.features is not None, *features.values()])
-    table = np.array(rows)
-    times_s, people, fresh = table[:, :3].T
+def rows_to_learn(clip: LabelledClip, description: Description) -> ClipRows:
+    times_s = description.times_s
     labels = clip.labels_at(times_s)
     settled = labels == clip.labels_at(
         (times_s - max(_REACTION_S, _REACTION_FRAMES * times_s[-1] / len(times_s))).clip(0)
     )
     # Labels go on after a crowd has fled, and an empty view is not what should raise an alarm.
-    usable = (fresh == 1) & settled & ((labels == NORMAL) | (people >= _MIN_CROWD))
-    return ClipRows(clip.place, times_s, table[:, 3:], np.where(usable, labels, UNLABELLED))
+    usable = description.is_fresh & settled & ((labels == NORMAL) | (description.people >= _MIN_CROWD))
+    return ClipRows(clip.place, times_s, description.values, np.where(usable, labels, UNLABELLED))
 
 
 def fit(
     data_sets: list[list[ClipRows]],
     meanings: dict[str, str],
+    learner: Learner,
     *,
     false_alarm_cost: float = 2.5,
     noise_share: float = 1.0,
-    seed: int = 0,
 ) -> AnomalyModel:
     """Each data set weighs the same, and the normal rows together weigh `false_alarm_cost` times the abnormal."""
     clips = [clip for data_set in data_sets for clip in data_set]
@@ -68,18 +61,19 @@ def fit(
     calm = labels == NORMAL
     even, hardness = weights.copy(), np.full(calm.sum(), _EASY_WEIGHT)
     for _ in range(_MINING_ROUNDS):
-        rough = NeuroFuzzyClassifier(tuning_steps=0).fit(values, labels, weights)
+        rough = clone(learner.selector.estimator).fit(values, labels, weights)
         hardness += rough.rules_.score(values[calm]) ** 2
         weights[calm] = even[calm] * hardness * false_alarm_cost * even[~calm].sum() / (even[calm] @ hardness)
 
     # Noise stands in for other cameras: it keeps the rules well clear of calm rows, and off fragile columns.
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(learner.seed)
     drawn = rng.choice(len(labels), _FITTING_ROWS, p=weights / weights.sum())
     noise = noise_share * values[calm].std(axis=0) * rng.standard_normal((len(drawn), values.shape[1]))
     values, labels, places = values[drawn] + noise, labels[drawn], places[drawn]
 
-    chosen = _select(values[:_SELECTION_ROWS], labels[:_SELECTION_ROWS], places[:_SELECTION_ROWS], seed)
-    rules = NeuroFuzzyClassifier().fit(values[:, chosen], labels, np.ones(len(labels))).rules_
+    few = np.s_[:_SELECTION_ROWS]
+    chosen = learner.selector.fit(values[few], labels[few], places[few], np.ones(_SELECTION_ROWS)).get_support()
+    rules = narrowed(learner.classifier, chosen).fit(values[:, chosen], labels, np.ones(len(labels))).rules_
     return AnomalyModel(
         {name: words for (name, words), kept in zip(meanings.items(), chosen, strict=True) if kept}, rules
     )
@@ -96,18 +90,3 @@ def _urgency(clip: ClipRows) -> np.ndarray:
     abnormal = clip.labels == ABNORMAL
     since_s = (clip.times_s - clip.times_s[abnormal.argmax()]).clip(0)
     return abnormal * (0.1 + np.exp(-since_s / _URGENT_S))
-
-
-def _select(values: np.ndarray, labels: np.ndarray, places: np.ndarray, seed: int) -> np.ndarray:
-    """Fitness is the squared error on places that the rules were not fitted to."""
-    folds = list(GroupKFold(3).split(values, groups=places))
-
-    def fitness(chosen: np.ndarray) -> float:
-        error = 0.0
-        for train, test in folds:
-            classifier = NeuroFuzzyClassifier(tuning_steps=0)
-            classifier.fit(values[np.ix_(train, chosen)], labels[train], np.ones(len(train)))
-            error += np.sum((classifier.rules_.score(values[np.ix_(test, chosen)]) - labels[test]) ** 2)
-        return -error / len(labels) - _PRICE_PER_COLUMN * chosen.sum()
-
-    return GeneticSelector(seed=seed).select(values.shape[1], fitness)

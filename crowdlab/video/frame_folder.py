@@ -37,10 +37,14 @@ class FrameFolder:
             raise InputError(f"{path} holds no picture that can be decoded.")
 
     def __iter__(self) -> Iterator[Frame]:
+        return self.between(1, len(self._paths))
+
+    def between(self, first: int, last: int) -> Iterator[Frame]:
+        """The frames with these numbers and those between. No others are decoded."""
         self.problems = []
         sizes: set[tuple[int, ...]] = set()
-        for index, path in enumerate(self._paths):
-            if (image := _read(path)) is None:
+        for index, path in enumerate(self._paths[first - 1 : last], first - 1):
+            if (image := read_picture(path)) is None:
                 self.problems.append(f"frame {index + 1} ({path.name}) could not be decoded")
                 continue
             check_size(path, image.shape[1], image.shape[0])
@@ -50,7 +54,7 @@ class FrameFolder:
             yield Frame(index + 1, index / self.fps, image)
 
 
-def _read(path: Path) -> np.ndarray | None:
+def read_picture(path: Path) -> np.ndarray | None:
     try:
         # Not imread, which cannot open non-ASCII paths on Windows.
         return cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)

@@ -10,7 +10,7 @@ from crowdlab.training.network.pictures import Cutout, Picture
 from crowdlab.training.network.sources import Source
 from crowdlab.training.network.targets import targets_of
 
-_DEGRADED_SHARE = 0.8
+_USUAL_HEIGHT_PX = 64.0
 
 
 class Crops(Dataset[dict[str, np.ndarray]]):
@@ -28,20 +28,25 @@ class Crops(Dataset[dict[str, np.ndarray]]):
         rng = np.random.default_rng([self._seed, index])
         shares = np.array([source.share for source in self._sources])
         source = self._sources[rng.choice(len(shares), p=shares / shares.sum())]
-        height_px = float(np.exp(rng.uniform(*np.log(source.person_height_px))))
-        picture = _crop(source.pictures[rng.integers(len(source.pictures))], self._side_px, height_px, rng)
+        wanted_px = source.person_height_px and float(np.exp(rng.uniform(*np.log(source.person_height_px))))
+        picture = _crop(source.pictures[rng.integers(len(source.pictures))], self._side_px, wanted_px, rng)
+        height_px = wanted_px or _USUAL_HEIGHT_PX
         if rng.random() < source.paste_chance:
             texture = self._textures[rng.integers(len(self._textures))]
             paste_crowd(picture, self._cutouts, texture, min(height_px, rng.uniform(50, 170)), rng)
-        if rng.random() < _DEGRADED_SHARE:
+        if rng.random() < source.degrade_chance:
             picture.image = degrade(picture.image, height_px, rng)
         return picture
 
 
-def _crop(picture: Picture, side_px: int, height_px: float, rng: np.random.Generator) -> Picture:
+def _crop(picture: Picture, side_px: int, height_px: float | None, rng: np.random.Generator) -> Picture:
     size = np.array(picture.pixels.shape[::-1], float)
     centre, scale = rng.uniform(0, size), rng.uniform(0.5, 1.6)
-    if len(picture.boxes):
+    if height_px is None:
+        scale = float(np.exp(rng.normal(0, 0.05)))
+        if len(picture.heads) and rng.random() < 0.8:
+            centre = rng.choice(picture.heads) + rng.uniform(-0.4, 0.4, 2) * side_px
+    elif len(picture.boxes):
         heights = (picture.boxes[:, 3] - picture.boxes[:, 1]).clip(1)
         chosen = rng.choice(len(heights), p=heights**0.75 / (heights**0.75).sum())
         scale = float(np.clip(height_px / heights[chosen], 0.95 * side_px / np.sqrt(size.prod()), 2.0))

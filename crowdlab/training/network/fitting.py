@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
-from torch.utils.data import DataLoader
+from torch.utils.data import DataLoader, Dataset
 
 from crowdlab.segmentation.network import PersonNetwork
 from crowdlab.storage.atomic import replacing
-from crowdlab.training.network.crops import Crops
+from crowdlab.training.network.class_labels import class_losses
 from crowdlab.training.network.targets import losses
 
 log = logging.getLogger(__name__)
@@ -36,7 +37,13 @@ class Schedule:
         return self.learning_rate * min((step + 1) / self.warm_up_steps, 1.0, falling)
 
 
-def fit(network: PersonNetwork, crops: Crops, schedule: Schedule, folder: Path, device: str = "cpu") -> None:
+def fit(
+    network: PersonNetwork,
+    crops: Dataset[dict[str, np.ndarray]],
+    schedule: Schedule,
+    folder: Path,
+    device: str = "cpu",
+) -> None:
     """Trains into `folder/network.safetensors`, going on from the folder's checkpoint if it has one."""
     network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     if device == "cpu":
@@ -65,7 +72,7 @@ def fit(network: PersonNetwork, crops: Crops, schedule: Schedule, folder: Path, 
         batch = {name: values.to(device) for name, values in batch.items()}
         with torch.autocast(device, torch.bfloat16):
             maps = network(batch["image"])
-        terms = losses(maps.float().contiguous(), batch)
+        terms = (class_losses if "classes" in batch else losses)(maps.float().contiguous(), batch)
         optimiser.zero_grad()
         torch.stack(list(terms.values())).sum().backward()
         nn.utils.clip_grad_norm_(network.parameters(), 10.0, foreach=True)

@@ -20,9 +20,10 @@ _FIRST_SIMULATED_SEED = 1_000_000
 class Source:
     pictures: list[Picture]
     share: float
-    person_height_px: tuple[float, float]
-    """A crop is scaled to make one of its people this tall."""
+    person_height_px: tuple[float, float] | None
+    """A crop is scaled to make one of its people this tall. None keeps the pictures' own scale."""
     paste_chance: float
+    degrade_chance: float = 0.8
 
 
 def shipped_sources(data_root: Path) -> tuple[list[Source], list[Cutout]]:

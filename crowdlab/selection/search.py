@@ -29,16 +29,20 @@ def adaptive_rate(*, fitness: float, mean: float, best: float, above_mean: float
 
 
 @dataclass(frozen=True)
-class GeneticSelector:
-    population: int = 20
-    generations: int = 12
-    crossover_rate: float = 1.0
-    mutation_rate: float = 0.12
-    """The chance that each gene flips."""
-    seed: int = 0
+class GeneticSearch:
+    population: int
+    generations: int
+    crossover_rates: tuple[float, float]
+    """The limit for those fitter than the mean, and the rate for the others."""
+    mutation_rates: tuple[float, float]
+    """The same, for the chance that each gene flips."""
+    seed: int
 
-    def select(self, columns: int, fitness_of: Callable[[np.ndarray], float]) -> np.ndarray:
-        """The fittest non-empty subset found, as a mask. `fitness_of` is asked once about each mask."""
+    def run(self, columns: int, fitness_of: Callable[[np.ndarray], float]) -> tuple[np.ndarray, np.ndarray]:
+        """The fittest non-empty subset found, as a mask, and each generation's best and mean fitness.
+
+        `fitness_of` is asked once about each mask.
+        """
         remembered = cache(lambda genes: fitness_of(np.array(genes)))
 
         def evaluated(genes: list[bool]) -> _Chromosome:
@@ -50,27 +54,31 @@ class GeneticSelector:
 
         with _seeded(self.seed):
             living = [evaluated([random.random() < 0.5 for _ in range(columns)]) for _ in range(self.population)]
+            history = [_best_and_mean(living)]
             for _ in range(self.generations):
                 living = tools.selBest(living, 1) + [evaluated(child) for child in self._children(living)][1:]
-        return np.array(tools.selBest(living, 1)[0])
+                history.append(_best_and_mean(living))
+        return np.array(tools.selBest(living, 1)[0]), np.array(history)
 
     def _children(self, living: list[_Chromosome]) -> Iterator[list[bool]]:
-        scores = [chromosome.fitness.values[0] for chromosome in living]
-        best = max(scores)
-        mean = fmean(scores) if min(scores) < best else best
+        best, mean = _best_and_mean(living)
 
-        def rate(parent: _Chromosome, limit: float) -> float:
-            return adaptive_rate(
-                fitness=parent.fitness.values[0], mean=mean, best=best, above_mean=limit, otherwise=limit
-            )
+        def rate(parent: _Chromosome, limits: tuple[float, float]) -> float:
+            fitness = parent.fitness.values[0]
+            return adaptive_rate(fitness=fitness, mean=mean, best=best, above_mean=limits[0], otherwise=limits[1])
 
         for _ in range((self.population + 1) // 2):
             parents = tools.selTournament(living, 2, tournsize=2)
             children = [list(parent) for parent in parents]
-            if random.random() < rate(tools.selBest(parents, 1)[0], self.crossover_rate):
+            if random.random() < rate(tools.selBest(parents, 1)[0], self.crossover_rates):
                 tools.cxUniform(*children, indpb=0.5)
             for parent, child in zip(parents, children, strict=True):
-                yield tools.mutFlipBit(child, rate(parent, self.mutation_rate))[0]
+                yield tools.mutFlipBit(child, rate(parent, self.mutation_rates))[0]
+
+
+def _best_and_mean(living: list[_Chromosome]) -> tuple[float, float]:
+    scores = [chromosome.fitness.values[0] for chromosome in living]
+    return max(scores), fmean(scores) if min(scores) < max(scores) else max(scores)
 
 
 @contextmanager

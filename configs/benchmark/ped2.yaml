@@ -1,0 +1,6 @@
+# @package _global_
+defaults: [ped1, _self_]
+
+benchmark:
+  load:
+    part: UCSDped2

@@ -1,0 +1,8 @@
+# @package _global_
+splitter: null
+
+counter:
+  _target_: crowdlab.counting.counter.FusedCounter
+  sparse_people: 7
+  crowded_people: 17
+  density_alone: ${oc.select:fitted,false}

@@ -1,0 +1,14 @@
+# Settings of `crowdlab eval`. Each benchmark adds some of its own. docs/benchmarks.md explains them.
+defaults:
+  - _self_
+  - method: default
+  - benchmark: ???
+
+out: null
+overwrite: false
+data_root: null
+weights: null
+device: auto
+seed: 0
+split: test
+workers: null

@@ -1,0 +1,6 @@
+# @package _global_
+defaults: [default, _self_]
+
+selector:
+  fitness: balanced_accuracy
+  mutation_rates: [0.05, 0.1]

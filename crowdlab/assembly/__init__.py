@@ -1,0 +1,15 @@
+"""Composes settings and builds stages from them, for the commands and the Python API alike."""
+
+from crowdlab.assembly.settings import PATH_KEYS, Settings, settings_from
+from crowdlab.assembly.stages import check_together, learner_from, pipeline_from, source_from, stage_from
+
+__all__ = [
+    "PATH_KEYS",
+    "Settings",
+    "check_together",
+    "learner_from",
+    "pipeline_from",
+    "settings_from",
+    "source_from",
+    "stage_from",
+]

@@ -1,0 +1,1 @@
+"""Gets data sets from their publishers. Nothing else in crowdlab opens a connection."""

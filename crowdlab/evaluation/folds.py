@@ -1,0 +1,109 @@
+"""Anomaly detection by cross-validation: UMN and MED."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from sklearn.metrics import roc_curve
+from threadpoolctl import threadpool_limits
+
+from crowdlab.assembly import Settings, learner_from
+from crowdlab.benchmarks.clips import NORMAL, UNLABELLED, ClipSet
+from crowdlab.errors import InputError, one_of
+from crowdlab.evaluation.frame_table import Answers, FrameTable, above
+from crowdlab.evaluation.result import Evaluation
+from crowdlab.evaluation.workers import in_parallel
+
+_RANDOM_FOLDS = 5
+_SETTLING_S = 0.5
+_FLOW = "smoothed mean optical flow"
+
+
+def _by_clip(table: FrameTable) -> np.ndarray:
+    return table.clip_index
+
+
+def _by_place(table: FrameTable) -> np.ndarray:
+    return np.array([clip.place for clip in table.clips])[table.clip_index]
+
+
+def _by_chance(table: FrameTable) -> np.ndarray:
+    return np.random.default_rng(0).permutation(len(table.labels)) % _RANDOM_FOLDS
+
+
+PROTOCOLS: dict[str, tuple[Callable[[FrameTable], np.ndarray], str]] = {
+    "leave-one-clip-out": (_by_clip, "Each clip is scored by a model fitted to the others"),
+    "leave-one-scene-out": (_by_place, "Each scene is scored by a model fitted to the others"),
+    "five-fold": (_by_place, "Five folds of whole videos, by number modulo 5"),
+    "leaky-frames": (_by_chance, "LEAKY: five folds of random frames, so near copies of a test frame are trained on"),
+}
+"""What gives each frame its fold, which no seed changes, and the protocol in words."""
+
+
+def score(data: ClipSet, settings: Settings, protocols: list[str]) -> Evaluation:
+    one_of("protocol", settings["protocol"], protocols)
+    chosen = np.s_[::2] if settings["split"] == "val" else np.s_[:]
+    table = FrameTable.of(data.clips[chosen], data.classes, settings)
+    fold_of, words = PROTOCOLS[settings["protocol"]]
+    folds = fold_of(table)
+    tests = [folds == fold for fold in np.unique(folds)]
+    fitted = in_parallel(partial(_fit_and_predict, table=table, settings=settings), tests, settings["workers"], "folds")
+    chances = np.zeros((len(folds), len(data.classes)))
+    for test, (fold_chances, _) in zip(tests, fitted, strict=True):
+        chances[test] = fold_chances
+    answers = Answers(chances.argmax(axis=1), 1 - chances[:, NORMAL])
+
+    words += "; odd-numbered clips only" * (settings["split"] == "val")
+    words += f"; {settings['labels']} labels, caption blanked" if "labels" in settings else ""
+    words += f"; {len(data.classes)} classes; frames pooled. The design was developed on this set."
+    places = _by_place(table)
+    names = dict.fromkeys(places.tolist())
+    parts = {place: table.scores(answers, where=places == place) for place in names}
+    parts[f"over {_SETTLING_S} s after a change of label"] = table.scores(answers, where=_is_settled(table))
+    for name, labellings in data.other_labels.items():
+        clips = (replace(clip, labels=labels) for clip, labels in zip(table.clips, labellings[chosen], strict=True))
+        labels = np.concatenate([clip.labels_at(table.times_s[table.clip_index == i]) for i, clip in enumerate(clips)])
+        parts[f"against {name} labels"] = table.scores(answers, labels=labels)
+    kept = np.mean([support for _, support in fitted], axis=0).tolist()
+    evaluation = table.evaluation(answers, trivial := _trivial(table, tests), settings, words)
+    evaluation.baselines |= {
+        f"{_FLOW}, {place}": table.scores(trivial[_FLOW], where=places == place) for place in names
+    }
+    return replace(evaluation, parts=parts, kept_columns=dict(zip(table.columns, kept, strict=True)))
+
+
+def _is_settled(table: FrameTable) -> np.ndarray:
+    """A causal method cannot know of a change at once. This shows how much of its error that explains."""
+    earlier = (
+        clip.labels_at((table.times_s[table.clip_index == i] - _SETTLING_S).clip(0))
+        for i, clip in enumerate(table.clips)
+    )
+    return np.concatenate(list(earlier)) == table.labels
+
+
+def _fit_and_predict(test: np.ndarray, table: FrameTable, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
+    """The chances of each class on the test frames, and the columns chosen."""
+    train, learner = ~test & (table.labels != UNLABELLED), learner_from(settings, table.columns)
+    # Threads only slow such small sums down, and would make their last digits depend on the machine.
+    with threadpool_limits(1):
+        try:
+            learner.fit(table.values[train], table.labels[train], table.clip_index[train])
+        except ValueError as error:
+            raise InputError(f"Cannot fit the selector or the classifier: {error}") from error
+        return learner.chances(table.values[test], len(table.classes)), learner.chosen
+
+
+def _trivial(table: FrameTable, tests: list[np.ndarray]) -> dict[str, Answers]:
+    """Fitted inside the same folds. Flow above its best threshold means the commonest abnormal class."""
+    (majority, commonest), thresholds = np.zeros((2, len(table.labels)), int), np.zeros(len(table.labels))
+    for test in tests:
+        train = ~test & (table.labels != UNLABELLED)
+        counts = np.bincount(table.labels[train])
+        majority[test], commonest[test] = counts.argmax(), 1 + counts[1:].argmax()
+        false_rate, true_rate, levels = roc_curve(table.labels[train] != NORMAL, table.flow[train])
+        thresholds[test] = levels[1 + np.argmax((true_rate - false_rate)[1:])]
+    return {
+        "majority class": Answers(majority, (majority != NORMAL).astype(float)),
+        _FLOW: above(table.flow, thresholds, commonest),
+    }

@@ -1,0 +1,120 @@
+"""Every frame of a set of labelled clips in one table, and the scores of predictions for it."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from crowdlab.assembly import Settings, stage_from
+from crowdlab.benchmarks.clips import NORMAL, UNLABELLED, LabelledClip
+from crowdlab.errors import InputError, one_of
+from crowdlab.evaluation.descriptions import described, flow_baseline
+from crowdlab.evaluation.result import Evaluation, Scores
+from crowdlab.evaluation.workers import in_parallel
+from crowdlab.metrics.alarms import Timeline, alarm_scores
+from crowdlab.metrics.classification import class_scores, confusion, label_scores, ranking_scores
+from crowdlab.records import People, Verdict
+
+_MAX_SHORTFALL_S = 1.0
+"""A clip may end this long before its labels do."""
+
+
+@dataclass(frozen=True)
+class Answers:
+    """For each frame of a table."""
+
+    labels: np.ndarray
+    scores: np.ndarray
+    """Higher is more abnormal, and 0.5 is the boundary."""
+    levels: np.ndarray | None = None
+    """What frames are ranked by, where scores come from a threshold that differs between folds."""
+
+
+@dataclass(frozen=True)
+class FrameTable:
+    clips: list[LabelledClip]
+    classes: tuple[str, ...]
+    columns: list[str]
+    clip_index: np.ndarray
+    times_s: np.ndarray
+    labels: np.ndarray
+    values: np.ndarray
+    flow: np.ndarray
+    problems: list[str]
+
+    @classmethod
+    def of(cls, clips: list[LabelledClip], classes: tuple[str, ...], settings: Settings) -> "FrameTable":
+        columns = list(stage_from(settings, "descriptors").meanings)
+        if (without := settings["without"]) is not None:
+            one_of("without", without, dict.fromkeys(name.partition(".")[0] for name in columns))
+        kept = [name.partition(".")[0] != without for name in columns]
+        times_s, values, flow, problems = zip(
+            *in_parallel(partial(_rows, settings=settings), clips, settings["workers"], "clips"), strict=True
+        )
+        return cls(
+            clips,
+            classes,
+            np.array(columns)[kept].tolist(),
+            np.repeat(np.arange(len(clips)), list(map(len, times_s))),
+            np.concatenate(times_s),
+            np.concatenate([clip.labels_at(times) for clip, times in zip(clips, times_s, strict=True)]),
+            np.concatenate(values)[:, kept],
+            np.concatenate(flow),
+            [problem for found in problems for problem in found],
+        )
+
+    def scores(self, answers: Answers, *, where: np.ndarray | bool = True, labels: np.ndarray | None = None) -> Scores:
+        labels = self.labels if labels is None else labels
+        rows = where & (labels != UNLABELLED)
+        counts = confusion(truth=labels[rows], predicted=answers.labels[rows], classes=len(self.classes))
+        levels = answers.scores if answers.levels is None else answers.levels
+        return label_scores(counts) | ranking_scores(is_abnormal=labels[rows] != NORMAL, scores=levels[rows])
+
+    def evaluation(self, answers: Answers, trivial: dict[str, Answers], settings: Settings, words: str) -> Evaluation:
+        known = self.labels != UNLABELLED
+        counts = confusion(truth=self.labels, predicted=answers.labels, classes=len(self.classes))
+        given = answers.scores if len(self.classes) == 2 else answers.labels
+        return Evaluation(
+            settings["protocol"],
+            words,
+            self.scores(answers) | self._alarm_scores(answers, settings),
+            {name: self.scores(other) | self._alarm_scores(other, settings) for name, other in trivial.items()},
+            [
+                (self.clips[index].name, int(self.clips[index].numbers_at(time_s)), float(label), float(value))
+                for index, time_s, label, value in zip(
+                    self.clip_index[known], self.times_s[known], self.labels[known], given[known], strict=True
+                )
+            ],
+            classes=dict(zip(self.classes, class_scores(counts), strict=True)),
+            confusion=counts.tolist(),
+            problems=self.problems,
+        )
+
+    def _alarm_scores(self, answers: Answers, settings: Settings) -> Scores:
+        timelines, nobody = [], People.nobody()
+        for index in range(len(self.clips)):
+            rows, alarm = self.clip_index == index, stage_from(settings, "alarm")
+            moments = zip(self.times_s[rows].tolist(), answers.scores[rows].tolist(), strict=True)
+            is_alarm = np.array([bool(alarm.update(time_s, Verdict(score), nobody)) for time_s, score in moments])
+            timelines.append(
+                Timeline(self.times_s[rows], self.labels[rows] == NORMAL, self.labels[rows] > NORMAL, is_alarm)
+            )
+        return alarm_scores(timelines)
+
+
+def above(levels: np.ndarray, threshold: np.ndarray | float, label: np.ndarray | int = 1) -> Answers:
+    """The answers of a level that is abnormal from a threshold up."""
+    return Answers((levels > threshold) * label, levels / np.maximum(levels + threshold, 1e-12), levels)
+
+
+def _rows(clip: LabelledClip, settings: Settings) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[str]]:
+    """Times, descriptor rows, the trivial score, and damage. A frame known to be lost repeats the one before."""
+    (description, problems), flow = described(clip, settings), flow_baseline(clip)
+    if not len(read_s := description.times_s):
+        raise InputError(f"{clip.source.path} ends before clip {clip.name} begins; download it again.")
+    times_s = np.union1d(read_s, [(n - 1) / clip.labels_per_s for n in clip.may_lose if n <= len(clip.labels)])
+    rows = (np.searchsorted(read_s, times_s, side="right") - 1).clip(0)
+    problems = [p for p in problems if not p.startswith(tuple(f"frame {number} " for number in clip.may_lose))]
+    if (length_s := len(clip.labels) / clip.labels_per_s) - read_s[-1] > _MAX_SHORTFALL_S + clip.min_gap_s:
+        problems.append(f"it ends at {read_s[-1]:.1f} s, and its labels at {length_s:.1f} s")
+    return times_s, description.values[rows], flow[rows], [f"{clip.name}: {problem}" for problem in problems]

@@ -1,0 +1,45 @@
+"""Anomaly detection where the training split is all normal: Ped1 and Ped2."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from crowdlab.assembly import Settings, stage_from
+from crowdlab.benchmarks.clips import ClipSet
+from crowdlab.errors import InputError, one_of
+from crowdlab.evaluation.frame_table import Answers, FrameTable, above
+from crowdlab.evaluation.result import Evaluation
+
+_NORMAL_SHARE = 0.95
+"""Of the training frames lies under the threshold."""
+_FOLDS = 3
+
+
+def score(data: ClipSet, settings: Settings) -> Evaluation:
+    one_of("protocol", settings["protocol"], ("standard",))
+    if len(data.normal_clips) < 2:
+        raise InputError("A threshold needs at least two training clips.")
+    development = max(1, len(data.clips) // 3)
+    clips = data.clips[:development] if settings["split"] == "val" else data.clips
+    normal, table = (FrameTable.of(part, data.classes, settings) for part in (data.normal_clips, clips))
+
+    def novelty(known: np.ndarray, values: np.ndarray) -> np.ndarray:
+        return stage_from(settings, "novelty").fit(known).novelty(values)
+
+    # A frame is no novelty to its own clip, so the threshold comes from clips that are held out.
+    folds = [normal.clip_index % _FOLDS == fold for fold in np.unique(normal.clip_index % _FOLDS)]
+    held_out = np.concatenate([novelty(normal.values[~fold], normal.values[fold]) for fold in folds])
+    answers = above(novelty(normal.values, table.values), np.quantile(held_out, _NORMAL_SHARE))
+    trivial = {
+        "majority class": Answers(np.zeros(len(table.labels), int), np.zeros(len(table.labels))),
+        "smoothed mean optical flow": above(table.flow, np.quantile(normal.flow, _NORMAL_SHARE)),
+    }
+    words = (
+        f"Fitted to {len(data.normal_clips)} normal clips; {clips[0].name} to {clips[-1].name} scored by frame, "
+        f"pooled, with no rescaling per clip. Clips up to {data.clips[development - 1].name} are for development."
+    )
+    later = table.clip_index >= development
+    parts = {f"from {clips[development].name} on": table.scores(answers, where=later)} if later.any() else {}
+    return replace(
+        table.evaluation(answers, trivial, settings, words), parts=parts, problems=normal.problems + table.problems
+    )

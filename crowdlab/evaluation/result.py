@@ -1,0 +1,25 @@
+"""What scoring a method on a benchmark gives."""
+
+from dataclasses import dataclass, field
+
+Scores = dict[str, float]
+
+
+@dataclass
+class Evaluation:
+    protocol: str
+    description: str
+    """The protocol, in words."""
+    scores: Scores
+    baselines: dict[str, Scores]
+    predictions: list[tuple[str, int, float, float]]
+    """Clip, frame, truth and prediction."""
+    parts: dict[str, Scores] = field(default_factory=dict)
+    """Scores of scenes, sequences, rival labels and the like."""
+    classes: dict[str, Scores] = field(default_factory=dict)
+    confusion: list[list[int]] = field(default_factory=list)
+    """A row for each true class, in the order of `classes`."""
+    kept_columns: Scores = field(default_factory=dict)
+    """The share of folds in which selection kept each column."""
+    problems: list[str] = field(default_factory=list)
+    """Damage in the data, which makes the figures partial."""

@@ -1,0 +1,36 @@
+"""From settings to an evaluation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from crowdlab.assembly import Settings, settings_from, stage_from
+from crowdlab.errors import InputError, one_of
+from crowdlab.evaluation.result import Evaluation
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """What a file in configs/benchmark builds."""
+
+    load: Callable[[Path], Any]
+    score: Callable[[Any, Settings], Evaluation]
+
+
+def load_data(settings: Settings) -> Any:
+    return stage_from(settings, "benchmark").load(Path(settings["data_root"], settings["choices"]["benchmark"]))
+
+
+def evaluate(settings: Settings) -> Evaluation:
+    one_of("split", settings["split"], ("test", "val"))
+    return stage_from(settings, "benchmark").score(load_data(settings), settings)
+
+
+def data_fault(benchmark: str, data_root: str) -> InputError | None:
+    """What the set's own loader finds wrong, so that a set which passes is one that `eval` reads."""
+    try:
+        load_data(settings_from([f"benchmark={benchmark}", f"data_root={data_root}"], "eval"))
+    except InputError as error:
+        return error
+    return None

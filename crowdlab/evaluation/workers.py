@@ -1,0 +1,38 @@
+"""Independent jobs, spread over the cores."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+import cv2
+from joblib import Parallel, cpu_count, delayed
+
+from crowdlab.outputs.terminal import progress_bar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_MOST_WORKERS = 4
+"""Unless more are asked for: each holds a network, and perhaps a share of one GPU."""
+
+
+def worker_count(workers: int | None) -> int:
+    return workers or min(cpu_count(), _MOST_WORKERS)
+
+
+def in_parallel(job: Callable[[Item], Result], items: Sequence[Item], workers: int | None, title: str) -> list[Result]:
+    """The results, in the order of the items."""
+    with progress_bar() as progress:
+        return list(progress.track(results_of(job, items, workers), len(items), description=title))
+
+
+def results_of(
+    job: Callable[[Item], Result], items: Sequence[Item], workers: int | None, *, in_order: bool = True
+) -> Iterator[Result]:
+    count = max(1, min(worker_count(workers), len(items)))
+    pool = Parallel(count, return_as="generator" if in_order else "generator_unordered", batch_size=1)
+    return pool(delayed(_run)(job, item, count) for item in items)
+
+
+def _run(job: Callable[[Item], Result], item: Item, workers: int) -> Result:
+    if workers > 1:  # joblib shares the cores out for every library but this one
+        cv2.setNumThreads(max(1, cpu_count() // workers))
+    return job(item)

@@ -1,0 +1,26 @@
+"""Dense optical flow."""
+
+import cv2
+import numpy as np
+
+MIN_SIDE_PX = 32
+
+
+class DenseFlow:
+    """DIS (Kroeger et al. 2016), on grey pictures of at least `MIN_SIDE_PX` a side."""
+
+    def __init__(self) -> None:
+        self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
+        self._flow.setFinestScale(1)
+        self._flow.setPatchStride(3)
+        self._flow.setVariationalRefinementIterations(0)
+
+    def moves_px(self, *, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
+        """How far each pixel of the later picture has come, `(rows, columns, 2)`."""
+        return -self._flow.calc(later, earlier, None)  # type: ignore[call-overload]
+
+
+def flow_size_px(shape: tuple[int, ...], scale: float, max_area_px: int) -> tuple[int, int]:
+    """The `(width, height)` at which to compute flow."""
+    scale = min(scale, np.sqrt(max_area_px / (shape[0] * shape[1])))
+    return max(MIN_SIDE_PX, round(shape[1] * scale)), max(MIN_SIDE_PX, round(shape[0] * scale))

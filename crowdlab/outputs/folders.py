@@ -1,0 +1,57 @@
+"""What the output folders of `run` and `eval` share: their names, their guard, and `run.json`."""
+
+import itertools
+import json
+import platform
+import re
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from crowdlab.errors import InputError
+from crowdlab.storage.atomic import replacing
+from crowdlab.storage.model_files import digest
+
+FORMAT_VERSION = 1
+_FILES = (
+    *("run.json", "frames.csv", "tracks.txt", "events.csv", "annotated.mp4", "stages.mp4", "report.html"),
+    *(f"masks/{'[0-9]' * 6}*.png", "metrics.json", "predictions.csv"),
+)
+_LIBRARIES = ("crowdlab", "torch", "onnxruntime", "segmentation-models-pytorch", "numpy", "av")
+
+
+def folder_name(stem: str, attempt: int = 1) -> str:
+    name = re.sub(r"[^\w.-]+", "_", stem).strip("._") or "run"
+    return name if attempt == 1 else f"{name}-{attempt}"
+
+
+def new_folder(stem: str) -> Path:
+    return next(path for n in itertools.count(1) if not (path := Path("runs", folder_name(stem, n))).exists())
+
+
+def output_files(folder: Path) -> list[Path]:
+    return [path for pattern in _FILES for path in folder.glob(pattern)]
+
+
+def check_free(folder: Path, *, overwrite: bool) -> None:
+    """Refuses a folder in which a command would replace something, unless asked to."""
+    if not overwrite and (taken := output_files(folder)):
+        raise InputError(
+            f"{folder} already holds {taken[0].relative_to(folder)}; choose another out=, or add overwrite=true."
+        )
+
+
+def write_record(folder: Path, settings: dict[str, Any], models: list[str], facts: dict[str, Any]) -> None:
+    """`models` names those that were used."""
+    record = facts | {
+        "seed": settings["seed"],
+        "config": settings,
+        "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
+        "weights_sha256": {kind: digest(Path(settings["models"][kind])) for kind in models},
+    }
+    write_json(folder / "run.json", {"format_version": FORMAT_VERSION} | record)
+
+
+def write_json(path: Path, content: dict[str, Any]) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")

@@ -1,0 +1,1 @@
+"""Prepares frames for the network."""

@@ -1,0 +1,1 @@
+"""The main paper's tables, published beside measured."""
