@@ -94,7 +94,7 @@ def main(arguments: list[str] | None = None) -> int:
         print(f"crowdlab: Cannot use {error.filename or 'a file'}: {error.strerror or error}.", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
-        print("crowdlab: interrupted; the results so far are kept.", file=sys.stderr)
+        print("crowdlab: interrupted; whatever was written so far is kept.", file=sys.stderr)
         return 1
 
 

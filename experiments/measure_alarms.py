@@ -7,7 +7,7 @@ from alarm_models import fit, rows_of, training_sets
 from recording import DATA_ROOT, record
 
 from crowdlab.assembly import Settings, settings_from, stage_from
-from crowdlab.benchmarks import mall, simulated, umn
+from crowdlab.benchmarks import mall, ped, simulated, umn
 from crowdlab.benchmarks.clips import NORMAL, LabelledClip
 from crowdlab.classifiers.anomaly_model import AnomalyModel
 from crowdlab.evaluation.workers import in_parallel
@@ -63,14 +63,14 @@ def measure_calm() -> None:
         rates = enumerate((2, 7, 15, 25, 5, 7, 10, 10))
         return [simulated.labelled(f"{kind}-{n}", simulated.random_scenario(kind, n, fps)) for n, fps in rates]
 
-    ped1 = sorted(DATA_ROOT.glob("ped1/*/UCSDped1/Train/Train*"))
+    ped1 = ped.load(DATA_ROOT / "ped1", "UCSDped1").normal_clips
     footage = {
         **{
             name: [calm(FrameFolder(DATA_ROOT / "mot/MOT15/train" / name))]
             for name in ("PETS09-S2L1", "TUD-Stadtmitte")
         },
         "Mall": [calm(mall.load(DATA_ROOT / "mall").test[0].source)],
-        f"Ped1, {len(ped1)} training clips": [calm(FrameFolder(folder, fps=10)) for folder in ped1],
+        f"Ped1, {len(ped1)} training clips": ped1,
         "simulated train unloading, 8 new scenes": new_scenes("train"),
         "simulated crowd setting off at a green light, 8 new scenes": new_scenes("green-light"),
     }

@@ -127,6 +127,13 @@ def test_ped_learns_from_normal_clips_and_reports_only_unknown_damage(scored, mi
     assert ([row[1] for row in evaluation.predictions], evaluation.problems) == ([*range(1, 21)] * 2, [])
 
 
+def test_a_deleted_picture_is_a_lost_frame_and_shifts_no_label(scored, mini_root, tmp_path):
+    shutil.copytree(mini_root / "mot", tmp_path / "mot")
+    next(tmp_path.rglob("000003.jpg")).unlink()
+    _, rows = scored("benchmark=mot sequences=Mini", tmp_path, status=1)
+    assert [int(row["frame"]) for row in rows] == [1, 2, *range(4, 21)]
+
+
 def test_mot_with_the_network_and_with_given_detections(scored):
     metrics, rows = scored("benchmark=mot sequences=Mini")
     assert (len(rows), metrics["hota"] > max(0.5, metrics["baselines"]["foreground blobs"]["hota"])) == (20, True)
@@ -168,4 +175,7 @@ def test_bad_input_gets_status_2_and_one_line(mini_root, tmp_path, monkeypatch, 
 
 def test_results_are_replaced_only_when_asked(scored, mini_root, tmp_path):
     scored("benchmark=camvid")
+    (tmp_path / "out/tracks.txt").touch()
+    scored("benchmark=camvid")
+    assert (tmp_path / "out/tracks.txt").exists()
     assert main(["eval", "benchmark=camvid", f"data_root={mini_root}", f"out={tmp_path}/out"]) == 2

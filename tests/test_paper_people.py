@@ -1,5 +1,7 @@
 """The paper's stages from silhouettes to tracks, on drawn masks."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -112,6 +114,12 @@ def test_size_is_learned_from_lone_people_so_a_far_pair_is_two_and_a_near_giant_
     far_pair, near = silhouettes_of(sighting_of(blocks(person(20, 50, 2), person(200, 150))).mask_logits, SHAPE)
     assert far_pair.area_px < near.area_px
     assert (size.people_in(far_pair), size.people_in(near)) == pytest.approx((2, 1), rel=0.15)
+
+
+def test_a_crowd_with_nobody_alone_is_not_one_person():
+    sighting = sighting_of(blocks((0, 50, 400, 200)))
+    sighting = replace(sighting, density=np.full((10, 10), 0.6))
+    assert len(stage_from(PAPER, "splitter").split(Frame(1, 0, np.zeros(SHAPE)), sighting, sighting.people)) == 60
 
 
 def test_splitting_leaves_the_global_generator_alone():

@@ -40,6 +40,8 @@ def settings_from(overrides: Iterable[str] = (), command: str = "run") -> Settin
             raise InputError(f"{key}= needs a path.")
     settings = _compose(command, others)
     _check_keys(paths, list(settings), command)
+    if command == "run" and (idle := [o for o in others if o.startswith(("selector.", "classifier."))]):
+        raise InputError(f"{idle[0]} is a setting of fitting, and `run` loads a fitted model; it is for `eval`.")
     settings |= paths
     _check(settings)
     if "data_root" in settings:

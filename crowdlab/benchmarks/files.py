@@ -7,6 +7,7 @@ from scipy.io import loadmat
 from scipy.io.matlab import MatReadError
 
 from crowdlab.errors import InputError
+from crowdlab.storage.finding import find_all
 
 
 class MissingDataError(InputError):
@@ -16,15 +17,6 @@ class MissingDataError(InputError):
 
     def __str__(self) -> str:
         return f"{self.folder} has no {self.what}; `crowdlab data check {self.folder.name}` says where to get it."
-
-
-def find_all(folder: Path, pattern: str) -> list[Path]:
-    """At any depth, shallowest first. Archives made on a Mac hold hidden twins of their files, which are left out."""
-    # rglob follows no links, and a large set is often linked into place.
-    roots = [folder, *(child for child in folder.glob("*") if child.is_symlink())]
-    paths = {path for root in roots for path in root.rglob(pattern)}
-    shown = (p for p in paths if not any(part.startswith((".", "__MACOSX")) for part in p.relative_to(folder).parts))
-    return sorted(shown, key=lambda path: (len(path.parts), path))
 
 
 def find(folder: Path, pattern: str) -> Path:

@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from crowdlab.benchmarks.clips import ABNORMAL, NORMAL, ClipSet, LabelledClip
-from crowdlab.benchmarks.files import MissingDataError, find, find_all
+from crowdlab.benchmarks.files import MissingDataError, find
+from crowdlab.errors import InputError
+from crowdlab.storage.finding import find_all
 from crowdlab.video.frame_folder import FrameFolder
 
 _FPS = 10.0
@@ -31,8 +33,10 @@ def load(folder: Path, part: str) -> ClipSet:
 
 
 def _clip(part: str, path: Path, spans: str) -> LabelledClip:
-    source = FrameFolder(path, _FPS)
+    source = FrameFolder(path, _FPS, by_name=True)
     labels = np.full(source.expected_frames or 0, NORMAL)
     for first, last in re.findall(r"(\d+)\s*:\s*(\d+)", spans):
+        if int(last) > len(labels):
+            raise InputError(f"{path} ends at frame {len(labels)}, and its labels at {last}; download it again.")
         labels[int(first) - 1 : int(last)] = ABNORMAL
     return LabelledClip(path.name, part, source, labels, _FPS, may_lose=_KNOWN_DAMAGE.get((part, path.name), ()))

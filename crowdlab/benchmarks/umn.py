@@ -5,9 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from crowdlab.benchmarks.clips import ABNORMAL, NORMAL, ClipSet, LabelledClip
-from crowdlab.benchmarks.files import find, find_all
+from crowdlab.benchmarks.files import find
 from crowdlab.errors import one_of
 from crowdlab.scene import Scene
+from crowdlab.storage.finding import find_all
 from crowdlab.video.video_file import VideoFile
 
 # A red caption appears here during the abnormal frames, and would give the label away.

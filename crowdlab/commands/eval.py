@@ -23,7 +23,7 @@ def command(words: list[str], overrides: list[str]) -> int:
     settings = settings_from(overrides, "eval")
     title = f"{settings['choices']['benchmark']}-{settings['choices']['method']}"
     folder = Path(settings["out"] or new_folder(title))
-    check_free(folder, overwrite=settings["overwrite"])
+    check_free(folder, "eval", overwrite=settings["overwrite"])
     if any(parent.is_file() for parent in (folder, *folder.parents)):
         raise InputError(f"Cannot write {folder}: a file is in the way.")
     start_s = perf_counter()

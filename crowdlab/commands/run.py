@@ -1,6 +1,7 @@
 """`crowdlab run`: analyses each source into a run folder."""
 
 import itertools
+import logging
 from pathlib import Path
 from time import perf_counter
 
@@ -11,6 +12,8 @@ from crowdlab.outputs.run_folder import RunFolder
 from crowdlab.outputs.summary import Summary
 from crowdlab.outputs.terminal import console, progress_bar
 from crowdlab.video.source import Source
+
+log = logging.getLogger(__name__)
 
 _SHOWN_LINES = 5
 
@@ -40,7 +43,7 @@ def command(locations: list[str], overrides: list[str]) -> int:
 
 def _analyse(source: Source, settings: Settings, folder: Path) -> int:
     try:
-        check_free(folder, overwrite=settings["overwrite"])
+        check_free(folder, "run", overwrite=settings["overwrite"])
         pipeline = pipeline_from(settings)
         check_together(pipeline, source)
         start_s = perf_counter()
@@ -50,6 +53,8 @@ def _analyse(source: Source, settings: Settings, folder: Path) -> int:
                 outputs.add(result)
     except OSError as error:
         raise InputError(f"Cannot write {error.filename or folder}: {error.strerror}.") from error
+    if settings["draw"] and not (folder / "stages.mp4").exists():
+        log.warning("draw=true drew nothing, since only the paper's stages draw; add method=paper.")
     _print_summary(source, outputs.summary, perf_counter() - start_s, folder)
     return 1 if source.problems else 0
 

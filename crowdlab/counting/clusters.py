@@ -56,7 +56,7 @@ class ClusterSplitter:
             return verified
         silhouettes = silhouettes_of(sighting.mask_logits, frame.image.shape)
         chosen = [silhouettes[index] for index in np.unique(owners(verified, silhouettes)) if index >= 0]
-        size = self.size or self._learner.update(chosen)
+        size = self.size or self._learned_size(silhouettes, chosen, sighting)
         self._clusters = [cluster for silhouette in chosen for cluster in self._clusters_of(silhouette, size)]
         margin = chosen[0].step_px / 2 if chosen else 0
         boxes = [(cluster.min(axis=0) - margin, cluster.max(axis=0) + margin) for cluster in self._clusters]
@@ -69,6 +69,13 @@ class ClusterSplitter:
             sketch.dots(cluster[::7], colour_of(index))
             sketch.box([cluster.min(axis=0), cluster.max(axis=0)], colour_of(index))
         return {"counting": sketch.image}
+
+    def _learned_size(self, seen: list[Silhouette], chosen: list[Silhouette], sighting: Sighting) -> PersonSize | None:
+        size = self._learner.update(chosen)
+        if self._learner.is_sure or sighting.density is None or not seen:
+            return size
+        # In a dense crowd nobody is ever alone, and only the network's own total says how large a person is.
+        return PersonSize(np.sqrt(sum(s.area_px for s in seen) / max(1.0, sighting.density.sum())), 0.0)
 
     def _clusters_of(self, silhouette: Silhouette, size: PersonSize | None) -> list[np.ndarray]:
         particles = silhouette.particles_px

@@ -54,7 +54,7 @@ def score(data: ClipSet, settings: Settings, protocols: list[str]) -> Evaluation
         chances[test] = fold_chances
     answers = Answers(chances.argmax(axis=1), 1 - chances[:, NORMAL])
 
-    words += "; odd-numbered clips only" * (settings["split"] == "val")
+    words += "; odd-numbered clips only" if settings["split"] == "val" else ""
     words += f"; {settings['labels']} labels, caption blanked" if "labels" in settings else ""
     words += f"; {len(data.classes)} classes; frames pooled. The design was developed on this set."
     places = _by_place(table)
@@ -89,7 +89,7 @@ def _fit_and_predict(test: np.ndarray, table: FrameTable, settings: Settings) ->
     with threadpool_limits(1):
         try:
             learner.fit(table.values[train], table.labels[train], table.clip_index[train])
-        except ValueError as error:
+        except (TypeError, ValueError) as error:
             raise InputError(f"Cannot fit the selector or the classifier: {error}") from error
         return learner.chances(table.values[test], len(table.classes)), learner.chosen
 

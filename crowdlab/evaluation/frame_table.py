@@ -46,8 +46,8 @@ class FrameTable:
     def of(cls, clips: list[LabelledClip], classes: tuple[str, ...], settings: Settings) -> "FrameTable":
         columns = list(stage_from(settings, "descriptors").meanings)
         if (without := settings["without"]) is not None:
-            one_of("without", without, dict.fromkeys(name.partition(".")[0] for name in columns))
-        kept = [name.partition(".")[0] != without for name in columns]
+            one_of("without", without, dict.fromkeys(name.rpartition(".")[0] for name in columns))
+        kept = [not name.startswith(f"{without}.") for name in columns]
         times_s, values, flow, problems = zip(
             *in_parallel(partial(_rows, settings=settings), clips, settings["workers"], "clips"), strict=True
         )

@@ -50,8 +50,7 @@ def score(data: PointSet, settings: Settings) -> Evaluation:
         settings["protocol"],
         f"{'The standard test split' if is_test else 'A part of the training split that no network learned from'} "
         f"({spans}), inside the region of interest. People match one to one within half the local person height."
-        + " The labels stand in for the detector."
-        * settings["oracle"],
+        + (" The labels stand in for the detector." if settings["oracle"] else ""),
         count_errors(truth=truth, predicted=predicted) | tracking([run.final for run in followed]),
         {
             "training mean": count_errors(truth=truth, predicted=np.full_like(truth, training_mean)),

@@ -15,7 +15,7 @@ FORMAT_VERSION = 1
 
 def save(evaluation: Evaluation, settings: Settings, folder: Path, **facts: Any) -> dict[str, Any]:
     """Returns the metrics. `run.json`, which takes the `facts`, comes last, so a folder that has one is whole."""
-    for stale in output_files(folder):
+    for stale in output_files(folder, "eval"):
         stale.unlink()
     details = asdict(evaluation)
     scores, predictions = details.pop("scores"), details.pop("predictions")

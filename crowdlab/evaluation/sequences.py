@@ -23,6 +23,8 @@ _PROTOCOLS = {"whole": "Every frame", "second-half": "The frames from length // 
 
 def score(sequences: list[Sequence], settings: Settings) -> Evaluation:
     one_of("protocol", settings["protocol"], _PROTOCOLS)
+    if not sequences:
+        raise InputError("Name the sequences, as in sequences=PETS09-S2L1.")
     runs = in_parallel(partial(_run, settings=settings), sequences, settings["workers"], "sequences")
     followed, trivial, problems = zip(*runs, strict=True)
 
@@ -40,17 +42,14 @@ def score(sequences: list[Sequence], settings: Settings) -> Evaluation:
     ]
     truth, predicted = np.array([row[2:] for row in predictions]).T
     frames = "The first half" if settings["split"] == "val" else _PROTOCOLS[settings["protocol"]]
-    people = f"det/{settings['public_detections']}" if settings["public_detections"] else "the network"
+    given = settings["public_detections"]
+    people = f"det/{given} (so stages that read silhouettes are skipped)" if given else "the network"
     return Evaluation(
         settings["protocol"],
         f"{frames} of {', '.join(s.folder.name for s in sequences)}, with people from {people}, matched by IoU. "
         "These are development figures: the default stages were tuned on PETS09-S2L1 and TUD-Stadtmitte.",
         identity_scores(pairs) | detection_scores(pairs) | count_errors(truth=truth, predicted=predicted),
-        {
-            "frame-to-frame linking" if settings["public_detections"] else "foreground blobs": identity_scores(
-                paired(list(trivial))
-            )
-        },
+        {"frame-to-frame linking" if given else "foreground blobs": identity_scores(paired(list(trivial)))},
         predictions,
         {sequence.folder.name: identity_scores([pair]) for sequence, pair in zip(sequences, pairs, strict=True)}
         | (
@@ -76,8 +75,12 @@ def _run(sequence: Sequence, settings: Settings) -> tuple[Followed, Tracks, list
     if not given and not (folder / "img1").is_dir():
         raise InputError(f"{folder} has no img1; without frames, add public_detections=det.txt.")
     source: Source = (
-        FrameFolder(folder) if (folder / "img1").is_dir() else Clock(folder.name, sequence.frames, sequence.fps)
+        FrameFolder(folder, by_name=True)
+        if (folder / "img1").is_dir()
+        else Clock(folder.name, sequence.frames, sequence.fps)
     )
+    if source.expected_frames != sequence.frames:
+        raise InputError(f"{folder} has frames up to {source.expected_frames}, and should have {sequence.frames}.")
     frames = partial(filter, lambda frame: frame.number in span, source)
     if given:
         detector, labeller = GivenDetections(folder / "det" / given), Labeller()

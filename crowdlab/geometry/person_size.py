@@ -9,7 +9,7 @@ from scipy.stats import siegelslopes
 from crowdlab.geometry.perspective import depth_gain
 from crowdlab.geometry.silhouettes import Silhouette
 
-_MIN_EXAMPLES_FOR_SLOPE = 8
+_MIN_EXAMPLES = 8
 _FITTED_EXAMPLES = 100
 _FRAMES_PER_FIT = 10
 
@@ -45,6 +45,10 @@ class PersonSizeLearner:
         self._size: PersonSize | None = None
         self._frames = 0
 
+    @property
+    def is_sure(self) -> bool:
+        return len(self._examples) >= _MIN_EXAMPLES
+
     def update(self, silhouettes: list[Silhouette]) -> PersonSize | None:
         """None until someone has been seen alone."""
         self._examples.extend((s.centre_px[1], np.sqrt(s.area_px)) for s in silhouettes if s.looks_lone)
@@ -58,6 +62,6 @@ def _fitted(rows: np.ndarray, roots_px: np.ndarray) -> PersonSize:
     """By medians, since fragments and close pairs are among the examples."""
     typical_px = float(np.median(roots_px))
     # Examples from a narrow band of rows say nothing about the slope.
-    has_slope = len(rows) >= _MIN_EXAMPLES_FOR_SLOPE and rows.std() > 0.5 * typical_px
+    has_slope = len(rows) >= _MIN_EXAMPLES and rows.std() > 0.5 * typical_px
     slope = max(0.0, float(siegelslopes(roots_px, rows).slope)) if has_slope else 0.0
     return PersonSize(float(np.median(roots_px - slope * rows)), slope, 0.4 * typical_px)

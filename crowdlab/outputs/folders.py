@@ -13,10 +13,13 @@ from crowdlab.storage.atomic import replacing
 from crowdlab.storage.model_files import digest
 
 FORMAT_VERSION = 1
-_FILES = (
-    *("run.json", "frames.csv", "tracks.txt", "events.csv", "annotated.mp4", "stages.mp4", "report.html"),
-    *(f"masks/{'[0-9]' * 6}*.png", "metrics.json", "predictions.csv"),
-)
+_FILES = {
+    "run": (
+        *("run.json", "frames.csv", "tracks.txt", "events.csv", "annotated.mp4", "stages.mp4", "report.html"),
+        f"masks/{'[0-9]' * 6}*.png",
+    ),
+    "eval": ("run.json", "metrics.json", "predictions.csv"),
+}
 _LIBRARIES = ("crowdlab", "torch", "onnxruntime", "segmentation-models-pytorch", "numpy", "av")
 
 
@@ -29,13 +32,13 @@ def new_folder(stem: str) -> Path:
     return next(path for n in itertools.count(1) if not (path := Path("runs", folder_name(stem, n))).exists())
 
 
-def output_files(folder: Path) -> list[Path]:
-    return [path for pattern in _FILES for path in folder.glob(pattern)]
+def output_files(folder: Path, command: str) -> list[Path]:
+    return [path for pattern in _FILES[command] for path in folder.glob(pattern)]
 
 
-def check_free(folder: Path, *, overwrite: bool) -> None:
+def check_free(folder: Path, command: str, *, overwrite: bool) -> None:
     """Refuses a folder in which a command would replace something, unless asked to."""
-    if not overwrite and (taken := output_files(folder)):
+    if not overwrite and (taken := output_files(folder, command)):
         raise InputError(
             f"{folder} already holds {taken[0].relative_to(folder)}; choose another out=, or add overwrite=true."
         )

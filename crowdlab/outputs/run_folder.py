@@ -34,7 +34,7 @@ class RunFolder:
 
     def __enter__(self) -> Self:
         self._folder.mkdir(parents=True, exist_ok=True)
-        stale = output_files(self._folder)
+        stale = output_files(self._folder, "run")
         inputs = {Path(path).resolve() for path in (self._source.path, self._settings["detections"]) if path}
         if any({path.resolve(), path.parent.resolve()} & inputs for path in stale):
             raise InputError(f"This run would replace its own input in {self._folder}; choose another out=.")

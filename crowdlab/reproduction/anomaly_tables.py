@@ -76,7 +76,7 @@ def scenes() -> Table:
 
 def rules() -> Table:
     def cells(count: int) -> Row:
-        change = "selector=none" + f" classifier.rules={count}" * (count != 7)
+        change = "selector=none" if count == 7 else f"selector=none classifier.rules={count}"
         return [cell for method in METHODS for cell in measures("umn", method, "balanced_accuracy", change=change)]
 
     rows: list[Row] = [
@@ -100,6 +100,8 @@ def ablations(name: str) -> list[Table]:
     header = ["", *(f"{method}: {key}" for method in METHODS for key in ("balanced accuracy", "AUC"))]
     descriptors = [row("the genetic choice"), row("a random half", "selector=random"), row("all", "selector=none")]
     descriptors += [row(f"all but {family}", f"selector=none without={family}") for family in _DESCRIPTORS]
+    plain = measures(name, "paper", "balanced_accuracy auc", change="without=energy.past")
+    descriptors.append(["the genetic choice, without our energy.past columns", *plain, "", ""])
     protocols = [
         row("clips held out"),
         row(

@@ -12,6 +12,8 @@ from typing import Any
 
 from hydra.utils import get_object
 
+from crowdlab.storage.finding import find_all
+
 _PACKAGE = Path(__file__).parents[1]
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "opencv-python-headless", "onnxruntime", "torch", "av")
 
@@ -22,7 +24,7 @@ def key_of(*parts: Any) -> str:
 
 def data_key(path: Path) -> str:
     """Of a file or a tree, by names, sizes and times of change."""
-    files = [path] if path.is_file() else sorted(file for file in path.rglob("*") if file.is_file())
+    files = [path] if path.is_file() else [file for file in find_all(path, "*") if file.is_file()]
     return key_of(path.resolve(), [(file.name, (facts := file.stat()).st_size, facts.st_mtime_ns) for file in files])
 
 

@@ -19,13 +19,19 @@ PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".t
 
 
 class FrameFolder:
-    def __init__(self, path: Path, fps: float | None = None) -> None:
-        """`path` is a folder of pictures, a MOTChallenge sequence, or one picture."""
+    def __init__(self, path: Path, fps: float | None = None, *, by_name: bool = False) -> None:
+        """`path` is a folder of pictures, a MOTChallenge sequence, or one picture.
+
+        With `by_name`, a picture's name is its number, and a missing one is a lost frame rather than a shift.
+        """
         self.name = path.resolve().name
         self.path: Path | None = path
         self.problems: list[str] = []
         folder = path / "img1" if (path / "img1").is_dir() else path
         self._paths = sorted(filter(_is_picture, folder.iterdir()), key=_natural_order) if path.is_dir() else [path]
+        if by_name:
+            named = {int(path.stem): path for path in self._paths if re.fullmatch(r"\d{1,6}", path.stem)}
+            self._paths = [named.get(number, folder / "missing") for number in range(1, max(named, default=0) + 1)]
         if not self._paths:
             raise InputError(f"{path} holds no pictures; give a folder of frames, or video files by name.")
         rate = fps or _sequence_fps(folder) or (1.0 if len(self._paths) == 1 else None)

@@ -29,10 +29,10 @@ class EnergyMap:
         "energy.mean": "the energy of the silhouettes",
         "energy.above_threshold": "the share of the map above the energy threshold",
         "energy.variation": "the change in the distribution of energy",
-        "energy.rise": "the rise in the silhouettes' energy over the last second",
-        "energy.surge": "the silhouettes' energy against their last half minute",
-        "energy.total_rise": "the rise in the whole map's energy over the last second",
-        "energy.total_surge": "the whole map's energy against its last half minute",
+        "energy.past.mean_1s": "the rise in the silhouettes' energy over the last second",
+        "energy.past.mean_30s": "the silhouettes' energy against their last half minute",
+        "energy.past.total_1s": "the rise in the whole map's energy over the last second",
+        "energy.past.total_30s": "the whole map's energy against its last half minute",
         **{
             f"energy.band_{n}": f"the share of energy levels from {edge}" for n, edge in enumerate(_BAND_EDGES[1:-1], 1)
         },

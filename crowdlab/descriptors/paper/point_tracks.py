@@ -34,6 +34,8 @@ class PointTrackStreams:
     }
 
     def __post_init__(self) -> None:
+        if not all(isinstance(count, int) and count > 0 for count in (self.seeding_frames, self.max_points)):
+            raise ValueError("seeding_frames and max_points must be whole numbers from 1 up.")
         self._times_s: deque[float] = deque()
         self._paths_px = np.zeros((0, 0, 2), np.float32)
         """`(points, times, 2)`, with NaN before a point was sampled."""
