@@ -14,7 +14,7 @@ def write_video(path, images, fps=10, *, times_s=None, rotation_deg=0, options=N
     tick_s = Fraction(1, 1000 if times_s else fps)
     with av.open(f"file:{path}", "w", options=options) as container:
         stream = container.add_stream("libx264", Fraction(fps), {"crf": "18", "preset": "veryfast"})
-        stream.height, stream.width = images[0].shape[:2]
+        stream.codec_context.height, stream.codec_context.width = images[0].shape[:2]
         stream.codec_context.time_base = tick_s
         if rotation_deg:
             stream.set_display_rotation(rotation_deg)

@@ -110,7 +110,7 @@ def umn(root, frames=7739):
     """One AVI, without loss, whose frames spell their own index in their first pixel."""
     with av.open(str(placed(root / "umn/Crowd-Activity-All.avi")), "w") as container:
         stream = container.add_stream("ffv1", Fraction(30))
-        stream.width, stream.height, stream.pix_fmt = 16, 16, "bgr0"
+        stream.codec_context.width, stream.codec_context.height, stream.codec_context.pix_fmt = 16, 16, "bgr0"
         for index in range(frames):
             image = np.full((16, 16, 3), (*divmod(index, 256), 0), np.uint8)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="bgr24")))

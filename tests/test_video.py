@@ -90,3 +90,10 @@ def test_folder_rate_is_asked_for_or_read_from_seqinfo(tmp_path):
         open_source(tmp_path)
     (tmp_path / "seqinfo.ini").write_text("[Sequence]\nframeRate=7\n")
     assert open_source(tmp_path).fps == open_source(tmp_path / "img1").fps == 7
+
+
+def test_tags_in_another_encoding_do_not_stop_a_file(tmp_path):
+    path = write_video(tmp_path / "a.avi", noise(3))
+    assert b"Lavf" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"Lavf", "café".encode("latin-1")))
+    assert len(list(open_source(path))) == 3

@@ -16,12 +16,13 @@ class VideoWriter:
         options = {"preset": "veryfast", "crf": "23", "g": str(max(1, round(2 * fps)))}
         self._stream = self._container.add_stream("libx264", Fraction(fps).limit_denominator(1001), options)
         # Browsers need 4:2:0, which needs even sides.
-        self._stream.height, self._stream.width = (side + side % 2 for side in shape[:2])
-        self._stream.pix_fmt, self._stream.codec_context.time_base = "yuv420p", _TICK_S
+        self._size_px = [side + side % 2 for side in shape[1::-1]]
+        codec = self._stream.codec_context
+        (codec.width, codec.height), codec.pix_fmt, codec.time_base = self._size_px, "yuv420p", _TICK_S
         self._tick = -1
 
     def add(self, image: np.ndarray, time_s: float) -> None:
-        planes = cv2.cvtColor(cv2.resize(image, (self._stream.width, self._stream.height)), cv2.COLOR_BGR2YUV_I420)
+        planes = cv2.cvtColor(cv2.resize(image, self._size_px), cv2.COLOR_BGR2YUV_I420)
         picture = av.VideoFrame.from_ndarray(np.asarray(planes, np.uint8), format="yuv420p")
         self._tick = max(self._tick + 1, round(time_s / _TICK_S))
         picture.pts, picture.time_base = self._tick, _TICK_S

@@ -34,7 +34,7 @@ class VideoFile:
         self.problems: list[str] = []
         with self._open() as container:
             stream = self._video_stream(container)
-            check_size(path, stream.width, stream.height)
+            check_size(path, stream.codec_context.width, stream.codec_context.height)
             self._untimed = av.format.Flags.no_timestamps in av.format.Flags(container.format.flags)
             rate = (None if self._untimed else stream.average_rate or stream.guessed_rate) or fps
             if not rate:
@@ -117,9 +117,7 @@ class VideoFile:
     def _open(self) -> InputContainer:
         try:
             # A local playlist must not make FFmpeg open a network address.
-            return av.open(
-                f"file:{self._path.resolve()}", options={"protocol_whitelist": "file"}, metadata_errors="replace"
-            )
+            return av.open(f"file:{self._path.resolve()}", options={"protocol_whitelist": "file"})
         except OSError as error:
             raise InputError(f"Cannot read {self._path}: {error.strerror}.") from error
         except av.FFmpegError as error:
