@@ -36,6 +36,7 @@ examples:
 _EVAL_HELP = """\
 settings:
   benchmark=NAME    ucsd, mall, umn, med, ped1, ped2, mot or camvid
+  data=PATH         or your own footage and labels, as for train
   method=paper      the paper's stages; or one of them, as in verifier=paper
   protocol=NAME     umn: leave-one-clip-out, leave-one-scene-out or leaky-frames
                     med: five-fold or leaky-frames; mot: whole or second-half
@@ -50,6 +51,52 @@ settings:
 examples:
   crowdlab eval benchmark=mall method=paper
   crowdlab eval benchmark=umn protocol=leave-one-scene-out
+  crowdlab eval data=labelled/ weights=runs/gate-model
+"""
+
+_TRAIN_HELP = """\
+PATH holds videos or pictures with COCO, YOLO, MOT, CVAT or mask labels, a CSV of
+points or of abnormal time ranges, or just normal footage.
+
+settings:
+  out=FOLDER               the model folder; give it again to resume
+  check_only=true          check the labels and draw them, and stop
+  class_map=worker:person  each class is a person, other or ignore
+  points=heads             what points mark: heads or bodies
+  fps=25                   frame rate, for folders of frames
+  minutes=30               time budget for the network
+  weights=PATH             start from this model
+  start=encoder            start without the shipped network
+  false_alarms_per_hour=1  set the alarm's threshold from the normal footage
+
+examples:
+  crowdlab train data=labelled/ out=gate-model
+  crowdlab train benchmark=mall
+"""
+
+_ADAPT_HELP = """\
+A large detector labels some frames of SOURCE, and the small network learns from them.
+It needs the teacher extra, and downloads the detector once.
+
+settings:
+  out=FOLDER    the model folder; give it again to resume
+  fps=25        frame rate, for folders of frames
+  scene=FILE    regions to ignore (YAML)
+  teacher=NAME  a transformers detector (default: facebook/detr-resnet-50)
+  minutes=13    time budget
+
+example:
+  crowdlab adapt gate.mp4 out=gate-model
+  crowdlab run gate.mp4 weights=gate-model
+"""
+
+_EXPORT_HELP = """\
+settings:
+  weights=PATH  a network file or model folder (default: the shipped network)
+  out=PATH      an .onnx file, or a folder for network.onnx
+
+example:
+  crowdlab export weights=gate-model out=gate.onnx
 """
 
 _REPRODUCE_HELP = """\
@@ -75,7 +122,10 @@ settings:
 
 _COMMANDS = {
     "run": ("count and track people, and flag abnormal crowd behaviour", "[SOURCE ...] ", _RUN_HELP),
-    "eval": ("score a method on a benchmark", "benchmark=NAME ", _EVAL_HELP),
+    "adapt": ("fit the network to one camera, without labels", "SOURCE ", _ADAPT_HELP),
+    "train": ("fit the models to your own labels", "data=PATH|benchmark=NAME ", _TRAIN_HELP),
+    "eval": ("score a method on a benchmark, or on your own labels", "benchmark=NAME|data=PATH ", _EVAL_HELP),
+    "export": ("write the network as ONNX", "", _EXPORT_HELP),
     "reproduce": ("write the main paper's tables, published beside measured", "", _REPRODUCE_HELP),
     "data": ("check or fetch the benchmarks' data", "check|fetch [NAME ...] ", _DATA_HELP),
 }

@@ -7,6 +7,8 @@ import cv2
 import numpy as np
 
 UNTRACKED = -1
+PERSON_NAMES = ("person", "persons", "people", "pedestrian", "pedestrians", "human")
+"""What labels and other models call the class."""
 
 Features = dict[str, float]
 """One row of named descriptor values."""

@@ -64,17 +64,20 @@ class Scene:
             return frame
         return replace(frame, image=self._painted(frame.image, 1.0, _BLANK_GREY))
 
+    def ignores(self, points_px: np.ndarray) -> np.ndarray:
+        inside = [any(cv2.pointPolygonTest(p, point, False) >= 0 for p in self.ignore) for point in points_px.tolist()]
+        return np.array(inside, bool)
+
+    def ignored_pixels(self, shape: tuple[int, ...]) -> np.ndarray:
+        return self._painted(np.zeros(shape[:2], np.uint8), 1.0, 1) > 0
+
     def without_ignored(self, frame: Frame, sighting: Sighting) -> Sighting:
         """Drops the people whose centres are in an ignored region, and clears the maps there."""
         if not self.ignore:
             return sighting
-        outside = [
-            all(cv2.pointPolygonTest(polygon, centre, measureDist=False) < 0 for polygon in self.ignore)
-            for centre in sighting.people.centres_px.tolist()
-        ]
         return replace(
             sighting,
-            people=sighting.people[np.array(outside, bool)],
+            people=sighting.people[~self.ignores(sighting.people.centres_px)],
             mask_logits=self._cleared(sighting.mask_logits, frame, _NOBODY_LOGIT),
             density=self._cleared(sighting.density, frame, 0.0),
         )

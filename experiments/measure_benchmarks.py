@@ -1,16 +1,26 @@
-"""The benchmarks that `crowdlab reproduce` does not cover: `measure_benchmarks.py [tracking] [counting] [ped1]`."""
+"""The benchmarks that `crowdlab reproduce` does not cover: `measure_benchmarks.py [tracking] [boxes] [ped1] ...`."""
 
 import sys
+from pathlib import Path
 
+import numpy as np
 from recording import record
 
 from crowdlab.assembly import settings_from
 from crowdlab.evaluation.result import Evaluation
 from crowdlab.evaluation.running import evaluate
 
+_GIVEN = {
+    "PETS09-S2L1": ("frcnn.txt", "whole", 37.4),
+    "TUD-Stadtmitte": ("frcnn.txt", "whole", 53.9),
+    "MOT17-02-FRCNN": ("yolox.txt", "second-half", 47.6),
+    "MOT17-04-FRCNN": ("yolox.txt", "second-half", 79.4),
+}
+"""The detections, the protocol, and the best HOTA of the trackers in `trackers` 2.6.1."""
 
-def scored(words: str) -> Evaluation:
-    return evaluate(settings_from(words.split(), "eval"))
+
+def scored(words: str, weights: Path | None = None) -> Evaluation:
+    return evaluate(settings_from(words.split() + ([f"weights={weights}"] if weights else []), "eval"))
 
 
 def percents(scores: dict[str, float], *keys: str) -> list[str]:
@@ -30,6 +40,25 @@ def tracking() -> None:
         for name, scores in (variants | {"baseline: foreground blobs": default.baselines["foreground blobs"]}).items():
             rows.setdefault(name, []).append(" / ".join(percents(scores, "hota", "idf1", "mota")))
     record("tracking", ["HOTA / IDF1 / MOTA", *sequences], [[name, *cells] for name, cells in rows.items()])
+
+
+def boxes() -> None:
+    rows: dict[str, list[float]] = {}
+    for sequence, (detections, protocol, peer) in _GIVEN.items():
+        words = f"benchmark=mot sequences={sequence} protocol={protocol} public_detections="
+        result, untuned = scored(words + detections), scored(words + "det.txt")
+        variants = {
+            "default, final `tracks.txt`": result.scores,
+            "default, causal": result.parts["causal tracks"],
+            "best causal peer on each sequence (quoted)": {"hota": peer / 100},
+            "baseline: frame-to-frame linking": result.baselines["frame-to-frame linking"],
+            "on `det.txt`: default, final": untuned.scores,
+            "on `det.txt`: baseline": untuned.baselines["frame-to-frame linking"],
+        }
+        for name, scores in variants.items():
+            rows.setdefault(name, []).append(100 * scores["hota"])
+    table = [[name, *(f"{hota:.1f}" for hota in (*cells, np.mean(cells)))] for name, cells in rows.items()]
+    record("boxes", ["HOTA", *_GIVEN, "Mean"], table)
 
 
 def counting() -> None:
@@ -53,6 +82,6 @@ def ped1() -> None:
 
 
 if __name__ == "__main__":
-    for measure in (tracking, counting, ped1):
+    for measure in (tracking, boxes, counting, ped1):
         if measure.__name__ in (sys.argv[1:] or [measure.__name__]):
             measure()

@@ -48,7 +48,7 @@ def test_counts_tracks_and_masks_match_the_truth(panic_run, panic_scenario):
 
 def test_video_and_record(panic_run):
     with av.open(f"file:{panic_run / 'annotated.mp4'}") as video:
-        assert (video.streams.video[0].codec.name, video.streams.video[0].pix_fmt) == ("h264", "yuv420p")
+        assert ((codec := video.streams.video[0].codec_context).name, codec.pix_fmt) == ("h264", "yuv420p")
         assert [frame.time for frame in video.decode(video=0)] == pytest.approx(np.arange(70) / 10, abs=1e-3)
     record = json.loads((panic_run / "run.json").read_text())
     assert (record["format_version"], record["finished"], record["config"]["masks"]) == (1, True, True)
@@ -157,6 +157,15 @@ def test_detections_are_tracked_without_their_video(tmp_path):
     assert main(["run", "detections=d.txt", "fps=10", "out=o"]) == 0
     tracks = np.loadtxt(tmp_path / "o/tracks.txt", delimiter=",")
     assert tracks[:, :3] == pytest.approx(np.array([[n, 1, 5 * n] for n in range(1, 31)]), abs=1)
+
+
+def test_a_detectors_weak_noise_does_not_prolong_a_track(tmp_path):
+    person = [f"{n},-1,{5 * n},20,40,100,0.9\n" for n in range(1, 21)]
+    noise = [f"{n},-1,{5 * n + 12 * (-1) ** n},20,40,100,0.02\n" for n in range(21, 61)]
+    (tmp_path / "d.txt").write_text("".join(person + noise))
+    for out, given in (("usual", []), ("own", ["tracker.max_weak_cost=5.5"])):
+        assert main(["run", "detections=d.txt", "fps=10", f"out={out}", *given]) == 0
+    assert [len((tmp_path / out / "tracks.txt").read_text().splitlines()) for out in ("usual", "own")] == [20, 60]
 
 
 def test_blur_hides_people_whom_the_detector_missed(tmp_path, panic_video, panic_scenario):

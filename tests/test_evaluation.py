@@ -151,7 +151,7 @@ def test_camvid_leaves_unlabelled_pixels_out(scored, change, classes):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("", "choose from: camvid, mall"),
+        ("", "benchmark=mall: camvid, mall"),
         ("mall", "Expected key=value"),
         ("benchmark=nothing", "choose from: camvid, mall"),
         ("benchmark=umn", "crowdlab data check umn"),

@@ -14,6 +14,7 @@ from crowdlab.storage.model_files import SHIPPED_MODELS
 from crowdlab.training.network.crops import Crops
 from crowdlab.training.network.fitting import Schedule, fit
 from crowdlab.training.network.pictures import Cutout, Picture, Pixel
+from crowdlab.training.network.processes import Team
 from crowdlab.training.network.sources import Source, simulated_pictures
 from crowdlab.training.network.targets import targets_of
 
@@ -67,16 +68,19 @@ def test_augmented_heads_stay_on_their_people(crops):
     assert np.mean(on_person) > 0.9
 
 
-def test_resumed_training_equals_unbroken_training(crops, tmp_path):
-    def train(folder, *stops):
+@pytest.mark.parametrize("device", ["cpu", CUDA])
+def test_training_lowers_the_loss_and_resumes_where_it_stopped(crops, device, tmp_path):
+    def train(name, *stops):
         for steps in stops:
             torch.manual_seed(0)
-            fit(PersonNetwork(), crops, Schedule(steps, batch_size=2, warm_up_steps=1, falling_share=0.01), folder)
-        return PersonNetwork.load(folder / "network.safetensors").output.weight
+            network, schedule = PersonNetwork(), Schedule(steps, batch_size=2, warm_up_steps=1, falling_share=0.01)
+            done = list(fit(network, crops, schedule, tmp_path / name, Team(torch.device(device))))
+        return network.output.weight.detach().cpu(), [sum(step.losses.values()) for step in done]
 
-    unbroken = train(tmp_path / "a", 8)
-    assert torch.equal(train(tmp_path / "b", 4, 8), unbroken)
-    assert not torch.equal(train(tmp_path / "c", 4), unbroken)
+    (unbroken, losses), (resumed, later_losses) = train("a", 24), train("b", 4, 24)
+    assert np.mean(losses[-6:]) < np.mean(losses[:6])
+    assert len(later_losses) == 20
+    assert torch.allclose(resumed, unbroken, rtol=0, atol=0 if device == "cpu" else 0.02)
 
 
 def test_working_scale_follows_people_who_arrive_later():

@@ -18,3 +18,17 @@ smoother:
   min_seen_s: 0.5
   position_smoothing_s: 0.18
   size_smoothing_s: 0.4
+
+# These take over when another detector gives the people: its scores run higher, and its weak boxes are mostly noise.
+for_boxes:
+  tracker:
+    start_score: 0.6
+    sure_score: 0.8
+    memory_s: 1.5
+    agility: 0.2
+    size_noise: 0.08
+    look_weight: 7.0
+    max_cost: 12.0
+    max_weak_cost: 1.0
+  smoother:
+    position_smoothing_s: 0.3

@@ -1,7 +1,7 @@
 """Composes settings and builds stages from them, for the commands and the Python API alike."""
 
-from crowdlab.assembly.settings import PATH_KEYS, Settings, settings_from
-from crowdlab.assembly.stages import check_together, learner_from, pipeline_from, source_from, stage_from
+from crowdlab.assembly.settings import PATH_KEYS, Settings, settings_from, with_models, with_tuning
+from crowdlab.assembly.stages import check_together, learner_from, pipeline_from, scene_from, source_from, stage_from
 
 __all__ = [
     "PATH_KEYS",
@@ -9,7 +9,10 @@ __all__ = [
     "check_together",
     "learner_from",
     "pipeline_from",
+    "scene_from",
     "settings_from",
     "source_from",
     "stage_from",
+    "with_models",
+    "with_tuning",
 ]

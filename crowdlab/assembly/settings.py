@@ -1,6 +1,8 @@
 """From `key=value` overrides to checked settings."""
 
+import copy
 import difflib
+import functools
 import math
 import os
 from collections.abc import Iterable, Mapping
@@ -14,14 +16,20 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from crowdlab.errors import InputError
-from crowdlab.storage.model_files import SHIPPED_MODELS
+from crowdlab.storage.model_files import SHIPPED_MODELS, Tuning, read_header
 
 Settings = dict[str, Any]
 """Plain nested dictionaries, as `run.json` stores them."""
 
-PATH_KEYS = ("out", "scene", "weights", "detections", "data_root", "from")
+PATH_KEYS = ("out", "scene", "weights", "detections", "data_root", "from", "data", "teacher", "detector.model")
+_TEXT_KEYS = (*PATH_KEYS, "class_map")
+_OWN_DATA = "own"
+"""The benchmark that `data=` stands for."""
 _LIST_KEYS = ("tables", "seeds", "sequences")
 _DEVICES = ("auto", "cpu", "cuda")
+_WHOLE_KEYS = {"workers": 1, "steps": 1, "batch_size": 2, "frames": 2, "max_frames": 1}
+"""The least value of each."""
+_POSITIVE_KEYS = ("minutes", "learning_rate", "person_height_px", "false_alarms_per_hour")
 _FPS_RANGE = (0.001, 1000)
 
 
@@ -32,23 +40,60 @@ def settings_from(overrides: Iterable[str] = (), command: str = "run") -> Settin
         key, _, value = override.partition("=")
         if key in _LIST_KEYS and not value.startswith("["):  # Hydra would take the commas for a sweep
             others.append(f"{key}=[{value}]")
-        elif key not in PATH_KEYS:
+        elif key not in _TEXT_KEYS:
             others.append(override)
         elif value:
             paths[key] = os.path.expanduser(value)  # noqa: PTH111 (unlike Path's, it never raises)
         else:
-            raise InputError(f"{key}= needs a path.")
+            raise InputError(f"{key}= needs a {'path' if key in PATH_KEYS else 'value'}.")
+    if "data" in paths and command in ("eval", "train"):
+        if any(override.startswith("benchmark=") for override in others):
+            raise InputError("Give either benchmark=NAME or data=PATH.")
+        others.append(f"benchmark={_OWN_DATA}")
     settings = _compose(command, others)
-    _check_keys(paths, list(settings), command)
+    _check_keys(paths, list(_flattened(settings)), command)
     if command == "run" and (idle := [o for o in others if o.startswith(("selector.", "classifier."))]):
         raise InputError(f"{idle[0]} is a setting of fitting, and `run` loads a fitted model; it is for `eval`.")
-    settings |= paths
+    for key, value in paths.items():
+        _assign(settings, key, value)
     _check(settings)
     if "data_root" in settings:
         settings["data_root"] = settings["data_root"] or os.environ.get("CROWDLAB_DATA") or "datasets"
     if "weights" in settings:
-        settings["models"] = _model_paths(settings)
+        settings["overridden"] = sorted(override.partition("=")[0].lstrip("+") for override in others)
+        settings["models"] = _shipped_models(settings)
+    for_boxes = _flattened(settings.pop("for_boxes", {}))
+    if settings.get("detections") or settings.get("public_detections") or "model" in settings.get("detector", {}):
+        settings = with_tuning(settings, {key: value for key, value in for_boxes.items() if _is_number(value)})
+    return with_models(settings, Path(settings["weights"])) if settings.get("weights") else settings
+
+
+def with_models(settings: Settings, weights: Path) -> Settings:
+    """A copy that uses a network file, or a folder with either model or both, and what was tuned with them."""
+    settings = copy.deepcopy(settings)
+    names = ("network.onnx", "network.safetensors", "anomaly.safetensors")  # of two networks, the later counts
+    given = {"network": weights} if weights.is_file() else {p.stem: p for n in names if (p := weights / n).is_file()}
+    if not given:
+        raise InputError(f"weights={weights} is neither a model file nor a folder with network.safetensors in it.")
+    for kind, path in given.items():
+        settings["models"][kind] = str(path)
+        settings = with_tuning(settings, read_header(path, kind)[1])
     return settings
+
+
+def with_tuning(settings: Settings, tuning: Tuning) -> Settings:
+    """A copy with these values, except where the user gave their own."""
+    settings = copy.deepcopy(settings)
+    for key in tuning.keys() & _flattened(settings).keys() - set(settings["overridden"]):
+        _assign(settings, key, tuning[key])
+    if {"raise_score", "clear_score"} <= (alarm := settings.get("alarm") or {}).keys():
+        alarm["clear_score"] = min(alarm["clear_score"], alarm["raise_score"])
+    return settings
+
+
+def _assign(settings: Settings, dotted_key: str, value: Any) -> None:
+    *groups, key = dotted_key.split(".")
+    functools.reduce(dict.__getitem__, groups, settings)[key] = value
 
 
 def _compose(command: str, overrides: list[str]) -> Settings:
@@ -59,9 +104,9 @@ def _compose(command: str, overrides: list[str]) -> Settings:
         with initialize_config_module("crowdlab.configs", version_base="1.3"):
             groups = (loader := GlobalHydra.instance().config_loader()).list_groups("")
             picks = [override for override in overrides if override.partition("=")[0] in groups]
-            if command == "eval" and not any(pick.startswith("benchmark=") for pick in picks):
-                names = loader.get_group_options("benchmark")
-                raise InputError(f"Name a benchmark, as in benchmark=mall; choose from: {', '.join(names)}.")
+            if command in ("eval", "train") and not any(pick.startswith("benchmark=") for pick in picks):
+                names = ", ".join(name for name in loader.get_group_options("benchmark") if name != _OWN_DATA)
+                raise InputError(f"Give your own data=PATH, or name a benchmark, as in benchmark=mall: {names}.")
             # Which keys exist depends on the stages picked, so those come first.
             picked = compose(command, picks, return_hydra_config=True)
             choices = {group: name for group, name in picked.hydra.runtime.choices.items() if group in groups}
@@ -116,13 +161,20 @@ def _check_types(values: dict[str, Any], defaults: dict[str, Any]) -> None:
 
 
 def _check(settings: Settings) -> None:
-    fps, workers = settings.get("fps"), settings.get("workers")
+    fps = settings.get("fps")
     if fps is not None and not (_is_number(fps) and _FPS_RANGE[0] <= fps <= _FPS_RANGE[1]):
         raise InputError(f"fps must be a number from {_FPS_RANGE[0]} to {_FPS_RANGE[1]}, not '{fps}'.")
     if settings.get("device", "auto") not in _DEVICES:
         raise InputError(f"device must be one of {', '.join(_DEVICES)}, not '{settings['device']}'.")
-    if workers is not None and not (isinstance(workers, int) and workers >= 1):
-        raise InputError(f"workers must be a whole number from 1 up, not '{workers}'.")
+    for key, lowest in _WHOLE_KEYS.items():
+        if (value := settings.get(key)) is not None and not (_is_number(value) and value >= lowest and value % 1 == 0):
+            raise InputError(f"{key} must be a whole number from {lowest} up, not '{value}'.")
+        settings |= {} if value is None else {key: int(value)}
+    for key in _POSITIVE_KEYS:
+        if (value := settings.get(key)) is not None and not (_is_number(value) and value > 0):
+            raise InputError(f"{key} must be a number above 0, not '{value}'.")
+    if not 0 < settings.get("held_out", 0.2) <= 0.5:
+        raise InputError(f"held_out must be a share above 0 and up to 0.5, not '{settings['held_out']}'.")
     if not isinstance(settings.get("seed", 0), int):
         raise InputError(f"seed must be a whole number, not '{settings['seed']}'.")
 
@@ -131,17 +183,11 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
 
 
-def _model_paths(settings: Settings) -> dict[str, str]:
-    """`weights` is a network file, or a folder with either model or both. The shipped models fill the gaps."""
+def _shipped_models(settings: Settings) -> dict[str, str]:
     choices = settings["choices"]
-    paths = {
-        "network": SHIPPED_MODELS / (choices["benchmark"] if settings.get("fitted") else "") / "network.safetensors",
-        "anomaly": SHIPPED_MODELS / "anomaly" / f"{choices['descriptors']}-{choices['classifier']}.safetensors",
+    models = {
+        "network": SHIPPED_MODELS / (choices["benchmark"] if settings.get("fitted") else "") / "network.safetensors"
     }
-    if settings["weights"]:
-        path = Path(settings["weights"])
-        given = {"network": path} if path.is_file() else {kind: path / f"{kind}.safetensors" for kind in paths}
-        if not (found := {kind: file for kind, file in given.items() if file.is_file()}):
-            raise InputError(f"weights={path} is neither a model file nor a folder with network.safetensors in it.")
-        paths |= found
-    return {kind: str(path) for kind, path in paths.items()}
+    if "classifier" in choices:
+        models["anomaly"] = SHIPPED_MODELS / "anomaly" / f"{choices['descriptors']}-{choices['classifier']}.safetensors"
+    return {kind: str(path) for kind, path in models.items()}

@@ -39,13 +39,19 @@ def source_from(settings: Settings, location: str | Path | None) -> Source:
     return Clock(path.name, GivenDetections(path).last_frame, settings["fps"])
 
 
+def scene_from(settings: Settings) -> Scene:
+    return Scene.read(Path(settings["scene"])) if settings.get("scene") else Scene()
+
+
 def pipeline_from(settings: Settings, **replacements: Any) -> Pipeline:
     """A fresh pipeline, for one clip. `replacements` are ready-made parts, by their names in `Pipeline`."""
-    parts: dict[str, Any] = {"scene": Scene.read(Path(settings["scene"])) if settings.get("scene") else Scene()}
+    parts: dict[str, Any] = {} if "scene" in replacements else {"scene": scene_from(settings)}
     if settings.get("detections"):
         parts["detector"] = GivenDetections(settings["detections"])
     parts |= replacements
     parts |= {name: stage_from(settings, name) for name in STAGES if name not in parts}
+    if not getattr(parts["detector"], "finds_masks", True) and not getattr(parts["observer"], "reads_tracks", True):
+        raise InputError("The paper's descriptors need the network's masks, and not boxes; add descriptors=default.")
     return Pipeline(**parts, draw=settings.get("draw", False))
 
 
@@ -56,10 +62,6 @@ def check_together(pipeline: Pipeline, source: Source) -> None:
     if pipeline.anomaly:
         pipeline.anomaly.judge(dict.fromkeys(pipeline.descriptors.meanings, 0.0))
     if isinstance(pipeline.detector, GivenDetections):
-        if not getattr(pipeline.observer, "reads_tracks", True):
-            raise InputError(
-                "The paper's descriptors need the network, which detections= replaces; add descriptors=default."
-            )
         last, frames = pipeline.detector.last_frame, source.expected_frames
         if frames and last > frames:
             log.warning("The detections run to frame %d, but %s has about %d frames.", last, source.name, frames)
@@ -68,7 +70,8 @@ def check_together(pipeline: Pipeline, source: Source) -> None:
 def stage_from(settings: Settings, name: str, **values: Any) -> Any:
     """None for a stage that is switched off. `values` are further arguments for it."""
     if name == "detector":
-        values |= {"weights": Path(settings["models"]["network"]), "device": settings["device"]}
+        values |= {"device": settings["device"]}
+        values |= {} if "model" in settings[name] else {"weights": Path(settings["models"]["network"])}
     if name == "anomaly":
         values |= {"path": Path(settings["models"]["anomaly"])}
         if not values["path"].exists():

@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from crowdlab.geometry.boxes import around_points, points_in
 from crowdlab.records import Frame, People
 from crowdlab.video.frame_folder import FrameFolder
-
-_WIDTH = 0.36
-"""Of a person's box, in body heights."""
 
 
 @dataclass(frozen=True)
@@ -23,12 +21,11 @@ class PointCamera:
 
     def people_at(self, points_px: np.ndarray, ids: np.ndarray | None = None) -> People:
         """Full-body boxes of the usual size around labelled points."""
-        heights_px = self.heights_px[self._pixels(points_px)[:, 1], None]
-        corners = (-_WIDTH / 2, -self.drop, _WIDTH / 2, 1 - self.drop)
-        return People(np.tile(points_px, 2) + heights_px * corners, np.ones(len(points_px)), ids)
+        heights_px = self.heights_px[self._pixels(points_px)[:, 1]]
+        return People(around_points(points_px, heights_px, self.drop), np.ones(len(points_px)), ids)
 
     def points_of(self, people: People) -> np.ndarray:
-        return np.column_stack([people.centres_px[:, 0], people.boxes[:, 1] + self.drop * people.heights_px])
+        return points_in(people.boxes, self.drop)
 
     def in_region(self, people: People) -> People:
         return people[self.covers(self.points_of(people))]
@@ -54,7 +51,7 @@ class PointClip:
     """By frame number, for the frames that belong to the clip. People outside the region are included."""
 
     def frames(self) -> Iterator[Frame]:
-        return self.source.between(min(self.truth), max(self.truth))
+        return self.source.numbered(sorted(self.truth))
 
     def part(self, first: int, last: int) -> "PointClip":
         return replace(self, truth={number: self.truth[number] for number in range(first, last + 1)})

@@ -7,19 +7,25 @@ import numpy as np
 
 from crowdlab.classifiers.five_layers import FiveLayers
 from crowdlab.classifiers.fuzzy_rules import FuzzyRules
+from crowdlab.classifiers.normal_rows import NormalRows
 from crowdlab.errors import InputError
 from crowdlab.records import Features, Verdict
-from crowdlab.storage.model_files import read_model, write_model
+from crowdlab.storage.model_files import Tuning, read_model, write_model
 
 
 @dataclass
 class AnomalyModel:
     meanings: dict[str, str]
     """The selected columns, in the rules' order, each with its words."""
-    rules: FuzzyRules | FiveLayers
+    rules: FuzzyRules | FiveLayers | NormalRows
 
     def __post_init__(self) -> None:
         self._row = np.zeros(len(self.meanings))
+
+    def scores(self, values: np.ndarray, columns: list[str]) -> np.ndarray:
+        """Of many rows, whose columns have these names."""
+        self.judge(dict.fromkeys(columns, 0.0))
+        return self.rules.score(values[:, [columns.index(name) for name in self.meanings]])
 
     def judge(self, features: Features) -> Verdict:
         if missing := self.meanings.keys() - features.keys():
@@ -32,10 +38,11 @@ class AnomalyModel:
     def draw(self, image: np.ndarray) -> dict[str, np.ndarray]:
         return {"classifier": self.rules.draw(self._row)} if isinstance(self.rules, FiveLayers) else {}
 
-    def save(self, path: Path) -> None:
-        write_model(path, "anomaly", {"columns": list(self.meanings.items())}, asdict(self.rules))
+    def save(self, path: Path, tuning: Tuning | None = None) -> None:
+        write_model(path, "anomaly", {"columns": list(self.meanings.items())}, asdict(self.rules), tuning)
 
     @classmethod
     def load(cls, path: str | Path) -> "AnomalyModel":
         settings, arrays = read_model(Path(path), "anomaly")
-        return cls(dict(settings["columns"]), (FiveLayers if "mixing" in arrays else FuzzyRules)(**arrays))
+        kind = FiveLayers if "mixing" in arrays else NormalRows if "boundary" in arrays else FuzzyRules
+        return cls(dict(settings["columns"]), kind(**arrays))

@@ -1,17 +1,15 @@
-"""`crowdlab eval`: scores a method on a benchmark."""
+"""`crowdlab eval`: scores a method on a benchmark, or on a user's own labels."""
 
 from pathlib import Path
 from time import perf_counter
 
-from rich import box
-from rich.table import Table
-
 from crowdlab.assembly import settings_from
 from crowdlab.errors import InputError
-from crowdlab.evaluation.result import Evaluation, Scores
+from crowdlab.evaluation.result import Evaluation
 from crowdlab.evaluation.running import evaluate
 from crowdlab.evaluation.saving import save
 from crowdlab.outputs.folders import check_free, new_folder
+from crowdlab.outputs.score_tables import print_table
 from crowdlab.outputs.terminal import console
 
 _PARTS_SHOW = ("accuracy", "balanced_accuracy", "auc", "tracking_accuracy", "hota", "idf1", "mota")
@@ -24,6 +22,8 @@ def command(words: list[str], overrides: list[str]) -> int:
     title = f"{settings['choices']['benchmark']}-{settings['choices']['method']}"
     folder = Path(settings["out"] or new_folder(title))
     check_free(folder, "eval", overwrite=settings["overwrite"])
+    if any(folder.glob("*.safetensors")) and not (folder / "predictions.csv").exists():
+        raise InputError(f"{folder} holds a model; choose another out=.")
     if any(parent.is_file() for parent in (folder, *folder.parents)):
         raise InputError(f"Cannot write {folder}: a file is in the way.")
     start_s = perf_counter()
@@ -33,10 +33,12 @@ def command(words: list[str], overrides: list[str]) -> int:
     save(evaluation, settings, folder, seconds=round(perf_counter() - start_s, 1))
 
     console().print(f"{title}, protocol {evaluation.protocol}, split {settings['split']}, seed {settings['seed']}")
-    console().print(evaluation.description)
+    console().print("\n".join([*evaluation.notes, evaluation.description]))
     _print_scores(evaluation, settings["choices"]["method"])
     for problem in evaluation.problems:
         console().print(f"Damage: {problem}")
+    if evaluation.tuning:
+        console().print(f"The models with this threshold: weights={folder.resolve()}")
     console().print(f"Results: {(folder / 'metrics.json').resolve()}")
     return 1 if evaluation.problems else 0
 
@@ -44,25 +46,11 @@ def command(words: list[str], overrides: list[str]) -> int:
 def _print_scores(evaluation: Evaluation, method: str) -> None:
     whole = {name: scores for name, scores in evaluation.baselines.items() if "," not in name}
     columns = {method: evaluation.scores} | {f"baseline: {name}": scores for name, scores in whole.items()}
-    _print_table({key: {name: s[key] for name, s in columns.items() if key in s} for key in evaluation.scores})
+    print_table({key: {name: s[key] for name, s in columns.items() if key in s} for key in evaluation.scores})
     parts = evaluation.parts | {f"baseline: {n}": s for n, s in evaluation.baselines.items() if n not in whole}
-    _print_table({name: {key: s[key] for key in _PARTS_SHOW if key in s} for name, s in parts.items()})
-    _print_table(evaluation.classes)
+    print_table({name: {key: s[key] for key in _PARTS_SHOW if key in s} for name, s in parts.items()})
+    print_table(evaluation.classes)
     names = [f"true {name}" for name in evaluation.classes]
     if len(names) <= 5:
         rows = (dict(zip(evaluation.classes, row, strict=True)) for row in evaluation.confusion)
-        _print_table(dict(zip(names, rows, strict=True)))  # type: ignore[arg-type]
-
-
-def _print_table(rows: dict[str, Scores]) -> None:
-    if not rows:
-        return
-    columns = dict.fromkeys(key for scores in rows.values() for key in scores)
-    table = Table("", box=box.SIMPLE_HEAD, show_edge=False)
-    for column in columns:
-        table.add_column(column, justify="right")
-    for name, scores in rows.items():
-        values = (scores.get(key, "") for key in columns)
-        table.add_row(name, *(f"{value:.3f}" if isinstance(value, float) else str(value) for value in values))
-    console().print()
-    console().print(table, soft_wrap=False)
+        print_table(dict(zip(names, rows, strict=True)))

@@ -23,8 +23,8 @@ def command(locations: list[str], overrides: list[str]) -> int:
     settings = settings_from(overrides)
     if settings["detections"] and len(locations) > 1:
         raise InputError("A detections file belongs to one source; run each source by itself.")
-    if settings["detections"] and settings["masks"]:
-        raise InputError("masks=true needs the network, which detections= replaces; leave one of them out.")
+    if (settings["detections"] or "model" in settings["detector"]) and settings["masks"]:
+        raise InputError("masks=true needs the network, which detections= and detector=hub replace.")
     if settings["draw"] and settings["blur"]:
         raise InputError("draw=true shows people unblurred, so it cannot go with blur=true; leave one of them out.")
     if len(locations) <= 1:

@@ -13,7 +13,17 @@ from crowdlab.storage.fingerprints import code_key, data_key, key_of
 from crowdlab.storage.model_files import digest
 from crowdlab.training.description import Description
 
-_LATER_CODE = ("cli.py", "commands", "reproduction", "outputs", "downloads", "selection", "classifiers", "metrics")
+_LATER_CODE = (
+    "cli.py",
+    "commands",
+    "reproduction",
+    "recipes",
+    "outputs",
+    "downloads",
+    "selection",
+    "classifiers",
+    "metrics",
+)
 
 
 def described(clip: LabelledClip, settings: Settings) -> tuple[Description, list[str]]:
@@ -44,7 +54,8 @@ def flow_baseline(clip: LabelledClip) -> np.ndarray:
 
 
 def _clip_key(clip: LabelledClip) -> str:
-    source = data_key(clip.source.path) if clip.source.path else repr(getattr(clip.source, "scenario", clip.source))
+    files = [data_key(file) for file in getattr(clip.source, "files", ())]
+    source = files or repr(getattr(clip.source, "scenario", clip.source))
     return key_of(
         source, clip.source.fps, clip.first_frame, len(clip.labels), clip.min_gap_s, bool(clip.reframe), clip.scene
     )

@@ -45,7 +45,7 @@ class FrameTable:
     @classmethod
     def of(cls, clips: list[LabelledClip], classes: tuple[str, ...], settings: Settings) -> "FrameTable":
         columns = list(stage_from(settings, "descriptors").meanings)
-        if (without := settings["without"]) is not None:
+        if (without := settings.get("without")) is not None:
             one_of("without", without, dict.fromkeys(name.rpartition(".")[0] for name in columns))
         kept = [not name.startswith(f"{without}.") for name in columns]
         times_s, values, flow, problems = zip(
@@ -77,8 +77,11 @@ class FrameTable:
         return Evaluation(
             settings["protocol"],
             words,
-            self.scores(answers) | self._alarm_scores(answers, settings),
-            {name: self.scores(other) | self._alarm_scores(other, settings) for name, other in trivial.items()},
+            self.scores(answers) | self.alarm_scores(self.alarms(answers, settings)),
+            {
+                name: self.scores(other) | self.alarm_scores(self.alarms(other, settings))
+                for name, other in trivial.items()
+            },
             [
                 (self.clips[index].name, int(self.clips[index].numbers_at(time_s)), float(label), float(value))
                 for index, time_s, label, value in zip(
@@ -90,16 +93,21 @@ class FrameTable:
             problems=self.problems,
         )
 
-    def _alarm_scores(self, answers: Answers, settings: Settings) -> Scores:
-        timelines, nobody = [], People.nobody()
+    def alarms(self, answers: Answers, settings: Settings) -> np.ndarray:
+        """Whether the method's alarm is on, at each frame."""
+        is_alarm, nobody = np.zeros(len(self.labels), bool), People.nobody()
         for index in range(len(self.clips)):
             rows, alarm = self.clip_index == index, stage_from(settings, "alarm")
             moments = zip(self.times_s[rows].tolist(), answers.scores[rows].tolist(), strict=True)
-            is_alarm = np.array([bool(alarm.update(time_s, Verdict(score), nobody)) for time_s, score in moments])
-            timelines.append(
-                Timeline(self.times_s[rows], self.labels[rows] == NORMAL, self.labels[rows] > NORMAL, is_alarm)
-            )
-        return alarm_scores(timelines)
+            is_alarm[rows] = [bool(alarm.update(time_s, Verdict(score), nobody)) for time_s, score in moments]
+        return is_alarm
+
+    def alarm_scores(self, is_alarm: np.ndarray) -> Scores:
+        clips = (self.clip_index == index for index in range(len(self.clips)))
+        return alarm_scores(
+            Timeline(self.times_s[rows], self.labels[rows] == NORMAL, self.labels[rows] > NORMAL, is_alarm[rows])
+            for rows in clips
+        )
 
 
 def above(levels: np.ndarray, threshold: np.ndarray | float, label: np.ndarray | int = 1) -> Answers:

@@ -1,6 +1,6 @@
 """What scoring a method on a benchmark gives."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 Scores = dict[str, float]
 
@@ -23,3 +23,21 @@ class Evaluation:
     """The share of folds in which selection kept each column."""
     problems: list[str] = field(default_factory=list)
     """Damage in the data, which makes the figures partial."""
+    notes: list[str] = field(default_factory=list)
+    """What was read of a user's own data, and what was left out."""
+    model_labelled: bool = False
+    tuning: Scores = field(default_factory=dict)
+    """The alarm's thresholds, where the evaluation set them."""
+
+
+def joined(evaluations: list[Evaluation]) -> Evaluation:
+    """One of people and one of anomalies, or either alone. The predictions are the first's."""
+    first, last = evaluations[0], evaluations[-1]
+    return replace(
+        last,
+        description=" ".join(evaluation.description for evaluation in evaluations),
+        scores=first.scores | last.scores,
+        baselines=first.baselines | last.baselines,
+        predictions=first.predictions or last.predictions,
+        problems=list(dict.fromkeys(first.problems + last.problems)),
+    )

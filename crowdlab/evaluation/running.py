@@ -8,6 +8,7 @@ from typing import Any
 from crowdlab.assembly import Settings, settings_from, stage_from
 from crowdlab.errors import InputError, one_of
 from crowdlab.evaluation.result import Evaluation
+from crowdlab.labels import reading
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,11 @@ class Benchmark:
 
 
 def load_data(settings: Settings) -> Any:
+    if "data" in settings:
+        if not settings["data"]:
+            raise InputError("Give your footage and its labels, as in data=FOLDER.")
+        options = {key: settings[key] for key in ("fps", "class_map", "points", "empty_frames")}
+        return reading.load(Path(settings["data"]), **options)
     return stage_from(settings, "benchmark").load(Path(settings["data_root"], settings["choices"]["benchmark"]))
 
 

@@ -1,14 +1,17 @@
 """The output folder of an evaluation."""
 
 import csv
+import shutil
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from crowdlab.assembly import Settings
+from crowdlab.classifiers.anomaly_model import AnomalyModel
 from crowdlab.evaluation.result import Evaluation
 from crowdlab.outputs.folders import output_files, write_json, write_record
 from crowdlab.storage.atomic import replacing
+from crowdlab.storage.model_files import Tuning
 
 FORMAT_VERSION = 1
 
@@ -25,6 +28,15 @@ def save(evaluation: Evaluation, settings: Settings, folder: Path, **facts: Any)
     choices = settings["choices"]
     heading = {"benchmark": choices["benchmark"], "method": choices["method"], "split": settings["split"]}
     metrics = {"format_version": FORMAT_VERSION, **heading, "seed": settings["seed"]} | scores | details
+    if evaluation.tuning:
+        _save_models(settings, evaluation.tuning, folder)
     write_json(folder / "metrics.json", metrics)
     write_record(folder, settings, ["network"], {"finished": True} | facts)
     return metrics
+
+
+def _save_models(settings: Settings, tuning: Tuning, folder: Path) -> None:
+    """The anomaly model with its new threshold, and the network whose results that threshold is for."""
+    AnomalyModel.load(settings["models"]["anomaly"]).save(folder / "anomaly.safetensors", tuning)
+    with replacing(folder / f"network{Path(settings['models']['network']).suffix}") as scratch:
+        shutil.copyfile(settings["models"]["network"], scratch)

@@ -4,6 +4,23 @@ import numpy as np
 
 HEAD_DROP = 0.08
 """From the top of a box to the head's centre, in body heights."""
+_WIDTH = 0.36
+"""Of a person's box, in body heights."""
+
+
+def around_points(points_px: np.ndarray, heights_px: np.ndarray, drop: float) -> np.ndarray:
+    """Full-body boxes of the usual shape. `drop` leads from the top of a person to their point, in body heights."""
+    return np.tile(points_px, 2) + heights_px[:, None] * (-_WIDTH / 2, -drop, _WIDTH / 2, 1 - drop)
+
+
+def points_in(boxes: np.ndarray, drop: float) -> np.ndarray:
+    crown, size = to_crown_and_size(boxes)
+    return crown + size * (0, drop)
+
+
+def holds(boxes: np.ndarray, points_px: np.ndarray) -> np.ndarray:
+    """Whether each box (row) holds each point (column)."""
+    return np.asarray(((points_px >= boxes[:, None, :2]) & (points_px <= boxes[:, None, 2:])).all(axis=2))
 
 
 def iou(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -17,6 +17,17 @@ def depth_gain(growth_per_row: np.ndarray, frame_width_px: int) -> np.ndarray:
     return (_FOCAL_WIDTHS * frame_width_px * growth_per_row).clip(1, _MAX_DEPTH_GAIN)
 
 
+def heights_by_row(known_rows: np.ndarray, known_heights_px: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """From a line that up to half of the examples may miss. Examples all in one row give no slope."""
+    from scipy.stats import siegelslopes  # slow to import, and a run does not need it
+
+    few = np.s_[:: 1 + len(known_rows) // 400]
+    if np.ptp(known_rows[few]) < 0.5 * (usual_px := np.median(known_heights_px)):
+        return np.full(len(rows), usual_px)
+    slope, intercept = siegelslopes(known_heights_px[few], known_rows[few])
+    return (slope * rows + intercept).clip(0.1 * usual_px)
+
+
 class Perspective:
     """On flat ground, height is linear in the row of the feet. The line is fitted to the latest examples."""
 

@@ -1,4 +1,4 @@
-"""What the output folders of `run` and `eval` share: their names, their guard, and `run.json`."""
+"""What the commands' output folders share: their names, their guard, and `run.json`."""
 
 import itertools
 import json
@@ -13,12 +13,23 @@ from crowdlab.storage.atomic import replacing
 from crowdlab.storage.model_files import digest
 
 FORMAT_VERSION = 1
+MODEL_LABELS = "model-labelled"
+_MODEL_FILES = (
+    "network.safetensors",
+    "network.onnx",
+    "anomaly.safetensors",
+    "run.json",
+    "metrics.json",
+    "curves/events.out.tfevents.*",
+)
 _FILES = {
     "run": (
         *("run.json", "frames.csv", "tracks.txt", "events.csv", "annotated.mp4", "stages.mp4", "report.html"),
         f"masks/{'[0-9]' * 6}*.png",
     ),
     "eval": ("run.json", "metrics.json", "predictions.csv"),
+    "train": _MODEL_FILES,
+    "adapt": (*_MODEL_FILES, f"{MODEL_LABELS}/annotations/instances_default.json", f"{MODEL_LABELS}/images/*.jpg"),
 }
 _LIBRARIES = ("crowdlab", "torch", "onnxruntime", "segmentation-models-pytorch", "numpy", "av")
 

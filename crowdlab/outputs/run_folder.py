@@ -79,6 +79,10 @@ class RunFolder:
     def _write_record(self, *, finished: bool) -> None:
         source = {"name": self._source.name, "fps": self._source.fps, "problems": self._source.problems}
         seconds = {stage: round(seconds, 3) for stage, seconds in self._stopwatch.seconds.items()}
-        models = ["anomaly"] if self._settings["detections"] else ["network", "anomaly"]
+        models = (
+            ["anomaly"]
+            if self._settings["detections"] or "model" in self._settings["detector"]
+            else ["network", "anomaly"]
+        )
         facts = {"finished": finished, "source": source, "frames": self.summary.frames, "stage_seconds": seconds}
         write_record(self._folder, self._settings, models, facts)

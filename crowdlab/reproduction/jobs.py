@@ -18,7 +18,7 @@ Metrics = dict[str, Any]
 """As `metrics.json` holds them."""
 
 _SEEDED_BENCHMARKS = ("umn", "med")
-_UNUSED_CODE = ("cli.py", "commands", "reproduction", "downloads")
+_UNUSED_CODE = ("cli.py", "commands", "reproduction", "downloads", "recipes", "labels")
 _UNUSED_SETTINGS = ("data_root", "models", "workers")
 
 

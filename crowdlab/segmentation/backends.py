@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import warnings
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -10,23 +9,35 @@ from pathlib import Path
 import numpy as np
 
 from crowdlab.errors import InputError
-from crowdlab.storage.atomic import replacing
 from crowdlab.storage.cache import cache_folder
-from crowdlab.storage.model_files import digest
+from crowdlab.storage.model_files import digest, is_onnx
 
 Backend = Callable[[np.ndarray], np.ndarray]
 """From one RGB picture, whose sides divide by 32, to its maps `(channels, rows, columns)`."""
 
 
 def load_backend(weights: Path, device: str) -> Backend:
+    if is_onnx(weights):
+        if device == "cuda":
+            raise InputError(
+                f"{weights} runs on the CPU alone; for CUDA, give the .safetensors file that it came from."
+            )
+        return onnx_backend(weights)
+    if device_for(device) == "cuda":
+        return torch_backend(weights, "cuda")
+    return _cached_onnx_backend(_compiled(weights))
+
+
+def device_for(device: str) -> str:
+    """`cpu` or `cuda`, for a setting that may also be `auto`."""
     if device != "cpu":
         import torch
 
         if torch.cuda.is_available():
-            return torch_backend(weights, "cuda")
+            return "cuda"
         if device == "cuda":
             raise InputError("device=cuda, but PyTorch finds no CUDA device; use device=cpu.")
-    return onnx_backend(_compiled(weights))
+    return "cpu"
 
 
 def torch_backend(weights: Path, device: str) -> Backend:
@@ -43,7 +54,6 @@ def torch_backend(weights: Path, device: str) -> Backend:
     return run
 
 
-@cache
 def onnx_backend(path: Path) -> Backend:
     # Read when the library loads. Without it, ONNX Runtime reports usage to its maker.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -55,8 +65,12 @@ def onnx_backend(path: Path) -> Backend:
     options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or 0)
     # Idle threads would otherwise spin while the other stages need the cores.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
     return lambda picture: session.run(None, {"pictures": picture[None]})[0][0]
+
+
+_cached_onnx_backend = cache(onnx_backend)
+"""For compiled networks, whose names change with their content."""
 
 
 def _compiled(weights: Path) -> Path:
@@ -64,18 +78,7 @@ def _compiled(weights: Path) -> Path:
     key = hashlib.sha256((digest(weights) + digest(Path(__file__).with_name("network.py"))).encode()).hexdigest()
     path = cache_folder() / "networks" / f"{key[:24]}.onnx"
     if not path.exists():
-        import torch
+        from crowdlab.segmentation.exporting import export
 
-        from crowdlab.segmentation.network import PersonNetwork
-
-        network = PersonNetwork.load(weights)
-        with replacing(path) as scratch, warnings.catch_warnings(action="ignore"):
-            torch.onnx.export(
-                network,
-                (torch.zeros(1, 64, 64, 3, dtype=torch.uint8),),
-                scratch,
-                input_names=["pictures"],
-                dynamic_axes={"pictures": {1: "height", 2: "width"}},
-                dynamo=False,  # the tracing exporter is several times quicker, and a first run waits for it
-            )
+        export(weights, path)
     return path

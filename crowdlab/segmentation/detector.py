@@ -12,14 +12,14 @@ from crowdlab.segmentation.backends import load_backend
 from crowdlab.segmentation.channels import SIDE_MULTIPLE_PX
 from crowdlab.segmentation.decoding import decode, decode_classes
 from crowdlab.segmentation.working_scale import WorkingScale
-from crowdlab.storage.model_files import read_model
+from crowdlab.storage.model_files import read_header
 
 PERSON_CLASS = "person"
 
 
 class NetworkDetector:
     def __init__(self, weights: str | Path, device: str, working_scale: WorkingScale, min_score: float) -> None:
-        self.classes: list[str] = read_model(Path(weights), "network")[0].get("classes", [])
+        self.classes: list[str] = read_header(Path(weights), "network")[0].get("classes", [])
         """Empty for a network that finds only people."""
         if self.classes and (PERSON_CLASS not in self.classes or len(set(self.classes)) < 2):
             raise InputError(f"{weights} needs a class named '{PERSON_CLASS}' and at least one other.")
@@ -34,11 +34,14 @@ class NetworkDetector:
         return self.look(image, scale)
 
     def look(self, image: np.ndarray, scale: float) -> Sighting:
-        """One pass. The picture is stretched a little rather than padded, so the maps span it exactly."""
-        width, height = (
-            max(2, round(side * scale / SIDE_MULTIPLE_PX)) * SIDE_MULTIPLE_PX for side in image.shape[1::-1]
-        )
-        maps = self._backend(cv2.cvtColor(resize(image, (width, height)), cv2.COLOR_BGR2RGB))
+        """One pass."""
+        maps = self._backend(cv2.cvtColor(resize(image, working_size_px(image.shape, scale)), cv2.COLOR_BGR2RGB))
         if self.classes:
             return decode_classes(maps, image.shape, np.array(self.classes) == PERSON_CLASS)
         return decode(maps, image.shape, self._min_score)
+
+
+def working_size_px(shape: tuple[int, ...], scale: float) -> tuple[int, int]:
+    """Width and height. A picture is stretched a little rather than padded, so that the maps span it exactly."""
+    height, width = (max(2, round(side * scale / SIDE_MULTIPLE_PX)) * SIDE_MULTIPLE_PX for side in shape[:2])
+    return width, height

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from crowdlab.errors import InputError
 from crowdlab.segmentation import channels
-from crowdlab.storage.model_files import read_model, write_model
+from crowdlab.storage.model_files import Tuning, read_model, write_model
 
 _IMAGENET_MEAN_RGB = (123.675, 116.28, 103.53)
 _IMAGENET_STD_RGB = (58.395, 57.12, 57.375)
@@ -79,11 +79,11 @@ class PersonNetwork(nn.Module):
         features[4] = features[4] + functional.interpolate(self.context(deepest), scale_factor=2.0, mode="bilinear")
         return self.output(self.head(self.decoder(features) + self.stride_8_skip(features[3])))
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, tuning: Tuning | None = None) -> None:
         tensors = {
             name: (t.half() if t.is_floating_point() else t).cpu().numpy() for name, t in self.state_dict().items()
         }
-        write_model(path, "network", self.settings, tensors)
+        write_model(path, "network", self.settings, tensors, tuning)
 
     @classmethod
     def load(cls, path: Path) -> "PersonNetwork":

@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from hydra.utils import get_object
 
 from crowdlab.storage.finding import find_all
@@ -25,7 +26,15 @@ def key_of(*parts: Any) -> str:
 def data_key(path: Path) -> str:
     """Of a file or a tree, by names, sizes and times of change."""
     files = [path] if path.is_file() else [file for file in find_all(path, "*") if file.is_file()]
-    return key_of(path.resolve(), [(file.name, (facts := file.stat()).st_size, facts.st_mtime_ns) for file in files])
+    return key_of(path.resolve(), files_key(files))
+
+
+def files_key(files: list[Path]) -> str:
+    return key_of([(file.name, (facts := file.stat()).st_size, facts.st_mtime_ns) for file in files])
+
+
+def array_key(array: np.ndarray) -> str:
+    return key_of(array.shape, hashlib.sha256(array.tobytes()).hexdigest())
 
 
 def code_key(settings: Any, *, without: tuple[str, ...] = ()) -> str:

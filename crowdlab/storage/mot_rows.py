@@ -1,7 +1,5 @@
 """MOTChallenge text files: `frame, id, left, top, width, height, score, ...`, counted from 1."""
 
-import itertools
-import re
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +7,11 @@ import numpy as np
 from crowdlab.errors import InputError
 from crowdlab.geometry.boxes import from_corner_and_size, to_corner_and_size
 from crowdlab.records import People
+from crowdlab.storage.delimited import numbers_in, numeric_lines
 
 MAX_FRAME_NUMBER = 100_000_000
 _MIN_SIDE_PX, _MAX_PLACE_PX = 0.01, 1_000_000
 _COLUMNS = "frame, id, left, top, width, height, score"
-_FIRST_ROW = re.compile(r'[\s",;]*[-+.\d][-+.\deE]*"?( *[,;\t]| +[-+.\d])')
-"""A first cell that is a number. Any lines before the first with one are a title or a header."""
 
 PeopleByFrame = dict[int, People]
 
@@ -30,10 +27,7 @@ def format_rows(frame_number: int, people: People) -> str:
 def read_table(path: Path) -> np.ndarray:
     """Rows of `frame, id, x1, y1, x2, y2, score`, with pixels counted from 0."""
     try:
-        with path.open(encoding="utf-8-sig") as lines:
-            filled = ((number, line) for number, line in enumerate(lines, 1) if re.search(r"\w", line))
-            after_header = itertools.dropwhile(lambda item: not _FIRST_ROW.match(item[1]), filled)
-            rows = [_parse(line, f"{path}, line {number}") for number, line in after_header]
+        rows = [_parse(line, f"{path}, line {number}") for number, line in numeric_lines(path)]
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
@@ -59,13 +53,9 @@ def as_table(people_by_frame: PeopleByFrame) -> np.ndarray:
 
 
 def _parse(line: str, place: str) -> list[float]:
-    line = line.replace('"', "").strip()
-    # Where commas do not separate the cells, they are decimal commas.
-    separated_by_commas = ";" not in line and "\t" not in line and "," in line
-    cells = line.split(",") if separated_by_commas else re.split(r"\s*[;\t]\s*| +", line.replace(",", "."))
     try:
-        row = [float(cell) for cell in cells[:7]]
-    except ValueError:
+        row = numbers_in(line, 7)
+    except InputError:
         row = []
     if len(row) < 7 or not np.isfinite(row).all():
         raise InputError(f"{place}: expected seven numbers ({_COLUMNS}).")

@@ -29,14 +29,14 @@ class ClipRows:
     labels: np.ndarray
 
 
-def rows_to_learn(clip: LabelledClip, description: Description) -> ClipRows:
+def rows_to_learn(clip: LabelledClip, description: Description, min_people: int = _MIN_CROWD) -> ClipRows:
     times_s = description.times_s
     labels = clip.labels_at(times_s)
     settled = labels == clip.labels_at(
         (times_s - max(_REACTION_S, _REACTION_FRAMES * times_s[-1] / len(times_s))).clip(0)
     )
     # Labels go on after a crowd has fled, and an empty view is not what should raise an alarm.
-    usable = description.is_fresh & settled & ((labels == NORMAL) | (description.people >= _MIN_CROWD))
+    usable = description.is_fresh & settled & ((labels == NORMAL) | (description.people >= min_people))
     return ClipRows(clip.place, times_s, description.values, np.where(usable, labels, UNLABELLED))
 
 

@@ -3,7 +3,7 @@
 import configparser
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import cv2
@@ -19,8 +19,10 @@ PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".t
 
 
 class FrameFolder:
-    def __init__(self, path: Path, fps: float | None = None, *, by_name: bool = False) -> None:
-        """`path` is a folder of pictures, a MOTChallenge sequence, or one picture.
+    def __init__(
+        self, path: Path, fps: float | None = None, *, by_name: bool = False, pictures: Sequence[Path] = ()
+    ) -> None:
+        """`path` is a folder of pictures, a MOTChallenge sequence, or one picture. `pictures` picks some under it.
 
         With `by_name`, a picture's name is its number, and a missing one is a lost frame rather than a shift.
         """
@@ -28,36 +30,42 @@ class FrameFolder:
         self.path: Path | None = path
         self.problems: list[str] = []
         folder = path / "img1" if (path / "img1").is_dir() else path
-        self._paths = sorted(filter(_is_picture, folder.iterdir()), key=_natural_order) if path.is_dir() else [path]
+        self._is_footage = not pictures
+        if not pictures and path.is_dir():
+            pictures = sorted(filter(_is_picture, folder.iterdir()), key=natural_order)
+        self.files = pictures if path.is_dir() else [path]
         if by_name:
-            named = {int(path.stem): path for path in self._paths if re.fullmatch(r"\d{1,6}", path.stem)}
-            self._paths = [named.get(number, folder / "missing") for number in range(1, max(named, default=0) + 1)]
-        if not self._paths:
+            named = {int(path.stem): path for path in self.files if re.fullmatch(r"\d{1,6}", path.stem)}
+            self.files = [named.get(number, folder / "missing") for number in range(1, max(named, default=0) + 1)]
+        if not self.files:
             raise InputError(f"{path} holds no pictures; give a folder of frames, or video files by name.")
-        rate = fps or _sequence_fps(folder) or (1.0 if len(self._paths) == 1 else None)
+        rate = fps or sequence_fps(folder) or (1.0 if len(self.files) == 1 else None)
         if not rate:
             raise InputError(f"{path} is a folder of frames, which has no frame rate; give it, as in fps=25.")
         self.fps = rate
-        self.expected_frames: int | None = len(self._paths)
+        self.expected_frames: int | None = len(self.files)
         if next(iter(self), None) is None:
             raise InputError(f"{path} holds no picture that can be decoded.")
 
     def __iter__(self) -> Iterator[Frame]:
-        return self.between(1, len(self._paths))
+        return self.numbered(range(1, len(self.files) + 1))
 
-    def between(self, first: int, last: int) -> Iterator[Frame]:
-        """The frames with these numbers and those between. No others are decoded."""
+    def nearby(self, numbers: list[int]) -> Iterator[Frame]:
+        return self.numbered(numbers)
+
+    def numbered(self, numbers: Iterable[int]) -> Iterator[Frame]:
+        """The frames with these numbers. No others are decoded."""
         self.problems = []
         sizes: set[tuple[int, ...]] = set()
-        for index, path in enumerate(self._paths[first - 1 : last], first - 1):
-            if (image := read_picture(path)) is None:
-                self.problems.append(f"frame {index + 1} ({path.name}) could not be decoded")
+        for number in numbers:
+            if (image := read_picture(path := self.files[number - 1])) is None:
+                self.problems.append(f"frame {number} ({path.name}) could not be decoded")
                 continue
             check_size(path, image.shape[1], image.shape[0])
-            if len(sizes) == 1 and image.shape not in sizes:
+            if len(sizes) == 1 and self._is_footage and image.shape not in sizes:
                 log.warning("Pictures change size at %s. Each keeps its own pixels, so tracks break there.", path)
             sizes.add(image.shape)
-            yield Frame(index + 1, index / self.fps, image)
+            yield Frame(number, (number - 1) / self.fps, image)
 
 
 def read_picture(path: Path) -> np.ndarray | None:
@@ -72,12 +80,12 @@ def _is_picture(path: Path) -> bool:
     return path.suffix.lower() in PICTURE_SUFFIXES and not path.name.startswith(".")
 
 
-def _natural_order(path: Path) -> list[str | int]:
-    parts = re.split(r"(\d+)", path.stem.lower())
+def natural_order(name: Path | str) -> list[str | int]:
+    parts = re.split(r"(\d+)", (name.stem if isinstance(name, Path) else name).lower())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
-def _sequence_fps(folder: Path) -> float | None:
+def sequence_fps(folder: Path) -> float | None:
     """The rate in a MOTChallenge `seqinfo.ini`, which lies beside `img1`."""
     path = (folder.resolve().parent if folder.resolve().name == "img1" else folder) / "seqinfo.ini"
     info = configparser.ConfigParser()

@@ -5,11 +5,10 @@ from pathlib import Path
 
 from crowdlab.errors import InputError
 from crowdlab.video.frame_folder import PICTURE_SUFFIXES, FrameFolder
-from crowdlab.video.source import Source
 from crowdlab.video.video_file import VideoFile
 
 
-def open_source(location: str | Path, fps: float | None = None) -> Source:
+def open_source(location: str | Path, fps: float | None = None) -> FrameFolder | VideoFile:
     path = Path(location)
     if "://" in str(location):  # not echoed, since it may hold a password
         raise InputError("Streams are not supported; give a video file or a folder of frames.")

@@ -4,6 +4,7 @@ import heapq
 import logging
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -23,12 +24,14 @@ _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}
 _TRUNCATION_SLACK_S = 1.0
 _RESTART_S = 1.5
 _MIN_STEP_S = 1e-4
+_SEEKING_SLACK_S = 2.0
+"""Some formats land after the time that they are asked for."""
 
 
 class VideoFile:
     def __init__(self, path: Path, fps: float | None = None) -> None:
         """`fps` times a file that has no timestamps, such as raw H.264."""
-        self._path = path
+        self._path, self.files = path, [path]
         self.name = path.name
         self.path: Path | None = path
         self.problems: list[str] = []
@@ -67,8 +70,23 @@ class VideoFile:
                     origin_s = stamp_s - (time_s + 1 / self.fps)
                 time_s = max(stamp_s - origin_s, time_s + _MIN_STEP_S)
             size = size or (picture.width, picture.height)
-            image = picture.to_ndarray(format="bgr24", width=size[0], height=size[1])
-            yield Frame(number, time_s, np.ascontiguousarray(np.rot90(image, round(picture.rotation / 90))))
+            yield Frame(number, time_s, _upright(picture, size))
+
+    def nearby(self, numbers: list[int]) -> Iterator[Frame]:
+        """Frames that lie close together, found by seeking. Their numbers and times assume the nominal rate."""
+        with self._open() as container, suppress(av.FFmpegError):
+            stream, number = self._video_stream(container), 0
+            origin_s = float((stream.start_time or 0) * (stream.time_base or 0))
+            if is_sought := not self._untimed and (start_s := (numbers[0] - 1) / self.fps - _SEEKING_SLACK_S) > 0:
+                container.seek(round((origin_s + start_s) * av.time_base))
+            for picture in container.decode(stream):
+                number = (
+                    round(((picture.time or 0) - origin_s) * self.fps) + 1 if is_sought and not number else number + 1
+                )
+                if number > numbers[-1]:
+                    return
+                if number in numbers:
+                    yield Frame(number, (number - 1) / self.fps, _upright(picture, (picture.width, picture.height)))
 
     def _decode(self) -> Iterator[av.VideoFrame | None]:
         """Each picture, and None in the place of one that is lost."""
@@ -129,3 +147,8 @@ class VideoFile:
             if playable and not stream.disposition & Disposition.attached_pic:
                 return stream
         raise InputError(f"{self._path} is not a video: it has no picture stream.")
+
+
+def _upright(picture: av.VideoFrame, size_px: tuple[int, ...]) -> np.ndarray:
+    image = picture.to_ndarray(format="bgr24", width=size_px[0], height=size_px[1])
+    return np.ascontiguousarray(np.rot90(image, round(picture.rotation / 90)))

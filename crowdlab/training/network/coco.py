@@ -9,8 +9,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from crowdlab.geometry.boxes import HEAD_DROP
-from crowdlab.training.network.pictures import Cutout, Picture, Pixel, paint_box
+from crowdlab.geometry.polygons import filled
+from crowdlab.training.network.pictures import Cutout, Picture, Pixel, centred_on, head_in, paint_box
 
 HELD_OUT_IMAGES = 150
 _TEACHER_MIN_SIDE_PX = 45
@@ -46,13 +46,13 @@ def read_picture(path: Path, annotations: list[Annotation]) -> Picture:
     for annotation in (a for a in annotations if not a["iscrowd"]):
         box = _box(annotation)
         width, height = box[2:] - box[:2]
-        head = np.array([box[0] + width / 2, box[1] + min(max(HEAD_DROP * height, 0.22 * width), 0.4 * height)])
+        head = head_in(box)
         whole = height > 2 * width and box[3] < picture.image.shape[0] - 3
         joints = np.reshape(annotation.get("keypoints") or np.zeros(51), (17, 3))
         if annotation.get("segmentation"):
-            mask = _mask(annotation, picture.pixels.shape)
+            mask = filled(annotation["segmentation"], picture.pixels.shape)
             picture.pixels[mask] = Pixel.PERSON
-            head = _head_of(mask, head)
+            head = centred_on(mask, head)
         elif joints[:, 2].any():
             _paint_skeleton(picture.pixels, joints, thickness_px=max(1, round(0.11 * np.sqrt(width * height))))
             whole = joints[_ANKLES, 2].any()
@@ -61,8 +61,7 @@ def read_picture(path: Path, annotations: list[Annotation]) -> Picture:
             elif joints[_SHOULDERS, 2].all():
                 head[0] = joints[_SHOULDERS, 0].mean()
         picture.add_person(head, box)
-        # COCO's boxes end where the view of a person does, and ours go on to the feet.
-        picture.box_trust[-1] = (1.0, 1.0) if whole else (0.5, 0.0)
+        picture.trust_if_whole(whole)
     return picture
 
 
@@ -79,36 +78,15 @@ def settle_unsure(picture: Picture, chance: np.ndarray) -> None:
 
 def cutouts(image: np.ndarray, annotations: list[Annotation]) -> Iterator[Cutout]:
     """The people who seem whole and upright."""
-    for annotation in annotations:
-        x1, y1, x2, y2 = box = _box(annotation).round().astype(int)
-        width, height = x2 - x1, y2 - y1
-        inside = (box[:2] > 2).all() and x2 < image.shape[1] - 2 and y2 < image.shape[0] - 2
-        if annotation["iscrowd"] or not inside or height < 70 or not 1.9 < height / max(width, 1) < 4.6:
-            continue
-        mask = _mask(annotation, image.shape)[y1:y2, x1:x2]
-        if len(annotation["segmentation"]) <= 2 and mask.any(axis=1).mean() > 0.96 and mask.mean() > 0.35:
-            alpha = cv2.blur(mask.astype(np.float32), (3, 3), borderType=cv2.BORDER_CONSTANT)[..., None] ** 1.5
-            opaque = cv2.cvtColor(image[y1:y2, x1:x2], cv2.COLOR_BGR2BGRA)
-            yield Cutout((opaque * alpha).astype(np.uint8), _head_of(mask, np.array([width / 2, HEAD_DROP * height])))
+    for annotation in (a for a in annotations if not a["iscrowd"] and len(a["segmentation"]) <= 2):
+        mask = filled(annotation["segmentation"], image.shape)
+        if cutout := Cutout.of(image, mask, _box(annotation), min_height_px=70):
+            yield cutout
 
 
 def _box(annotation: Annotation) -> np.ndarray:
     x, y, width, height = annotation["bbox"]
     return np.array([x, y, x + width, y + height], float)
-
-
-def _mask(annotation: Annotation, shape: tuple[int, ...]) -> np.ndarray:
-    mask = np.zeros(shape[:2], np.uint8)
-    for polygon in annotation["segmentation"]:
-        corners = np.round((np.reshape(polygon, (-1, 2)) - 0.5) * 16).astype(np.int32)
-        cv2.fillPoly(mask, [corners], 1, shift=4)
-    return mask > 0
-
-
-def _head_of(mask: np.ndarray, guess: np.ndarray) -> np.ndarray:
-    """The guess, moved sideways to the middle of the mask's row."""
-    columns = np.flatnonzero(mask[min(int(guess[1]), len(mask) - 1)])
-    return np.array([np.median(columns) + 0.5, guess[1]]) if len(columns) else guess
 
 
 def _paint_skeleton(pixels: np.ndarray, joints: np.ndarray, thickness_px: int) -> None:

@@ -1,5 +1,7 @@
 """An endless, repeatable supply of augmented training crops."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from torch.utils.data import Dataset
@@ -16,9 +18,12 @@ _USUAL_HEIGHT_PX = 64.0
 class Crops(Dataset[dict[str, np.ndarray]]):
     """Crop number `index` depends on the seed and the index alone, so training can resume exactly."""
 
-    def __init__(self, sources: list[Source], cutouts: list[Cutout], side_px: int, seed: int) -> None:
-        self._sources, self._cutouts, self._side_px, self._seed = sources, cutouts, side_px, seed
-        self._textures = [p.image for source in sources for p in source.pictures if not p.pixels.any()]
+    def __init__(
+        self, sources: list[Source], cutouts: list[Cutout], side_px: int, seed: int, textures: Sequence[np.ndarray] = ()
+    ) -> None:
+        """Obstacles are cut from `textures`, and from the pictures without people."""
+        self.sources, self._cutouts, self._side_px, self._seed = sources, cutouts, side_px, seed
+        self._textures = [*textures, *(p.image for source in sources for p in source.pictures if not p.pixels.any())]
 
     def __getitem__(self, index: int) -> dict[str, np.ndarray]:
         picture = self.picture(index)
@@ -26,10 +31,11 @@ class Crops(Dataset[dict[str, np.ndarray]]):
 
     def picture(self, index: int) -> Picture:
         rng = np.random.default_rng([self._seed, index])
-        shares = np.array([source.share for source in self._sources])
-        source = self._sources[rng.choice(len(shares), p=shares / shares.sum())]
+        shares = np.array([source.share for source in self.sources])
+        source = self.sources[rng.choice(len(shares), p=shares / shares.sum())]
         wanted_px = source.person_height_px and float(np.exp(rng.uniform(*np.log(source.person_height_px))))
-        picture = _crop(source.pictures[rng.integers(len(source.pictures))], self._side_px, wanted_px, rng)
+        picture = source.pictures[rng.integers(len(source.pictures))]
+        picture = _crop(picture, self._side_px, wanted_px, source.scale_spread, rng)
         height_px = wanted_px or _USUAL_HEIGHT_PX
         if rng.random() < source.paste_chance:
             texture = self._textures[rng.integers(len(self._textures))]
@@ -39,11 +45,11 @@ class Crops(Dataset[dict[str, np.ndarray]]):
         return picture
 
 
-def _crop(picture: Picture, side_px: int, height_px: float | None, rng: np.random.Generator) -> Picture:
+def _crop(picture: Picture, side_px: int, height_px: float | None, spread: float, rng: np.random.Generator) -> Picture:
     size = np.array(picture.pixels.shape[::-1], float)
     centre, scale = rng.uniform(0, size), rng.uniform(0.5, 1.6)
     if height_px is None:
-        scale = float(np.exp(rng.normal(0, 0.05)))
+        scale = float(np.exp(rng.normal(0, spread)))
         if len(picture.heads) and rng.random() < 0.8:
             centre = rng.choice(picture.heads) + rng.uniform(-0.4, 0.4, 2) * side_px
     elif len(picture.boxes):

@@ -1,25 +1,32 @@
-"""The training loop: resumable, with averaged weights."""
+"""The training loop: resumable, within a time budget, with averaged weights."""
 
-import logging
-from collections import Counter
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from time import perf_counter
+from typing import Any
 
 import numpy as np
 import torch
+from joblib import cpu_count
 from torch import nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from torch.utils.data import DataLoader, Dataset
 
+from crowdlab.errors import InputError
 from crowdlab.segmentation.network import PersonNetwork
+from crowdlab.segmentation.precision import quickest_precision
 from crowdlab.storage.atomic import replacing
 from crowdlab.training.network.class_labels import class_losses
+from crowdlab.training.network.processes import Team
 from crowdlab.training.network.targets import losses
 
-log = logging.getLogger(__name__)
-_CHECKPOINT_STEPS = 250
+_CHECKPOINT_S = 20.0
+_MOST_LOADERS = 12
+
+Crops = Dataset[dict[str, np.ndarray]]
 
 
 @dataclass(frozen=True)
@@ -31,69 +38,101 @@ class Schedule:
     learning_rate: float = 2e-3
     warm_up_steps: int = 200
     falling_share: float = 0.6
+    minutes: float = math.inf
+    """A run that falls behind this budget follows the clock, so that its rate has fallen when time is up."""
 
-    def rate_at(self, step: int) -> float:
-        falling = (self.steps - step) / (self.falling_share * self.steps)
-        return self.learning_rate * min((step + 1) / self.warm_up_steps, 1.0, falling)
+    def progress(self, step: int, elapsed_s: float) -> float:
+        return max(step / self.steps, elapsed_s / (60 * self.minutes))
+
+    def rate_at(self, step: int, progress: float) -> float:
+        return self.learning_rate * min((step + 1) / self.warm_up_steps, 1.0, (1 - progress) / self.falling_share)
 
 
-def fit(
-    network: PersonNetwork,
-    crops: Dataset[dict[str, np.ndarray]],
-    schedule: Schedule,
-    folder: Path,
-    device: str = "cpu",
-) -> None:
-    """Trains into `folder/network.safetensors`, going on from the folder's checkpoint if it has one."""
-    network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    if device == "cpu":
+@dataclass(frozen=True)
+class Step:
+    number: int
+    progress: float
+    """From 0 to 1."""
+    learning_rate: float
+    losses: dict[str, float]
+
+
+def fit(network: PersonNetwork, crops: Crops, schedule: Schedule, checkpoint: Path, team: Team) -> Iterator[Step]:
+    """Trains while it is iterated, going on from the checkpoint if there is one. It leaves the result in `network`."""
+    network.to(team.device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    if team.device.type == "cpu":
         _freeze_costly_layers(network)
-    optimiser = _optimiser(network)
-    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.99), use_buffers=True)
-    parts: dict[str, nn.Module | torch.optim.Optimizer] = {
-        "network": network,
-        "optimiser": optimiser,
-        "average": average,
-    }
-    checkpoint, first_step = folder / "checkpoint.pt", 0
-    if checkpoint.exists():
-        state = torch.load(checkpoint, device, weights_only=True)
-        first_step = state["step"]
-        for name, part in parts.items():
-            part.load_state_dict(state[name])
-
-    indices = range(first_step * schedule.batch_size, schedule.steps * schedule.batch_size)
-    totals: Counter[str] = Counter()
-    for step, batch in enumerate(
-        DataLoader(crops, schedule.batch_size, sampler=indices, num_workers=1), first_step + 1
-    ):
+    optimiser, precision = _optimiser(network), quickest_precision(team.device)
+    scaler = torch.GradScaler(team.device.type, enabled=precision == torch.float16)
+    average = AveragedModel(network, multi_avg_fn=_moving_average, use_buffers=True)
+    parts: dict[str, Any] = {"network": network, "optimiser": optimiser, "scaler": scaler, "average": average}
+    step, elapsed_s = _restore(checkpoint, parts, team.device)
+    shared, progress = team.share(network), schedule.progress(step, elapsed_s)
+    origin_s, saved_s = None, elapsed_s
+    for batch in _batches(crops, schedule, step, team) if progress < 1 else ():
+        origin_s = origin_s or perf_counter() - elapsed_s
+        rate = schedule.rate_at(step, progress)
         for group in optimiser.param_groups:
-            group["lr"] = schedule.rate_at(step - 1) * group["rate_share"]
-        batch = {name: values.to(device) for name, values in batch.items()}
-        with torch.autocast(device, torch.bfloat16):
-            maps = network(batch["image"])
+            group["lr"] = rate * group["rate_share"]
+        batch = {name: values.to(team.device, non_blocking=True) for name, values in batch.items()}
+        with torch.autocast(team.device.type, precision, enabled=precision != torch.float32):
+            maps = shared(batch["image"])
         terms = (class_losses if "classes" in batch else losses)(maps.float().contiguous(), batch)
+        values = torch.stack(list(terms.values()))
+        if not values.isfinite().all():
+            raise InputError(f"Training diverged at step {step + 1}; start again with a lower learning_rate.")
         optimiser.zero_grad()
-        torch.stack(list(terms.values())).sum().backward()
+        scaler.scale(values.sum()).backward()
+        scaler.unscale_(optimiser)
         nn.utils.clip_grad_norm_(network.parameters(), 10.0, foreach=True)
-        optimiser.step()
-        if step % 4 == 0 or step == schedule.steps:
+        scaler.step(optimiser)
+        scaler.update()
+
+        step, elapsed_s = step + 1, team.leaders(perf_counter() - origin_s)
+        progress = min(1.0, schedule.progress(step, elapsed_s))
+        if step % 4 == 0 or progress == 1:
             average.update_parameters(network)
-        totals.update({name: term.item() / _CHECKPOINT_STEPS for name, term in terms.items()})  # type: ignore[misc]
-        if step % _CHECKPOINT_STEPS == 0 or step == schedule.steps:
-            with replacing(checkpoint) as scratch:
-                torch.save({"step": step} | {name: part.state_dict() for name, part in parts.items()}, scratch)
-            average.module.save(folder / "network.safetensors")  # type: ignore[operator]
-            log.info("step %d: %s", step, ", ".join(f"{name} {total:.3f}" for name, total in totals.items()))
-            totals.clear()
+        if team.is_leader and (elapsed_s - saved_s > _CHECKPOINT_S or progress == 1):
+            state = {name: part.state_dict() for name, part in parts.items()}
+            with replacing(checkpoint) as scratch, scratch.open("wb") as file:
+                torch.save(state | {"step": step, "elapsed_s": (saved_s := elapsed_s)}, file)
+        yield Step(step, progress, rate, dict(zip(terms, values.tolist(), strict=True)))
+        if progress == 1:
+            break
+    network.load_state_dict(average.module.state_dict())
+
+
+def _restore(checkpoint: Path, parts: dict[str, Any], device: torch.device) -> tuple[int, float]:
+    """The steps and the seconds spent so far."""
+    if not checkpoint.exists():
+        return 0, 0.0
+    state = torch.load(checkpoint, device, weights_only=True)
+    for name, part in parts.items():
+        part.load_state_dict(state[name])
+    return state["step"], state["elapsed_s"]
+
+
+def _batches(crops: Crops, schedule: Schedule, first_step: int, team: Team) -> DataLoader[Any]:
+    per_step = schedule.batch_size * team.size
+    indices = range(first_step * per_step + team.rank, schedule.steps * per_step, team.size)
+    on_gpu = team.device.type == "cuda"
+    # On a CPU the network needs the cores more.
+    loaders = min(_MOST_LOADERS, cpu_count() // team.size // (1 if on_gpu else 4))
+    return DataLoader(crops, schedule.batch_size, sampler=indices, num_workers=loaders, pin_memory=on_gpu)
+
+
+def _moving_average(averaged: Any, latest: Any, updates: Any) -> None:
+    """Its memory grows with the run, so that a short one is not held back by its start."""
+    get_ema_multi_avg_fn(min(0.99, float(updates / (updates + 7))))(averaged, latest, updates)
 
 
 def _freeze_costly_layers(network: PersonNetwork) -> None:
     """On a CPU, these gradients take over half of each step, and ImageNet's values serve well."""
-    model = network.encoder.model
-    for layer in (model.conv_stem, model.bn1, *model.blocks[:2]):
-        layer.eval().requires_grad_(False)
-    for layer in model.modules():
+    model: Any = getattr(network.encoder, "model", None)
+    if all(hasattr(model, name) for name in ("conv_stem", "bn1", "blocks")):  # timm's MobileNets and their kin
+        for layer in (model.conv_stem, model.bn1, *model.blocks[:2]):
+            layer.eval().requires_grad_(False)
+    for layer in network.encoder.modules():
         if isinstance(layer, nn.Conv2d) and layer.groups > 1 and (layer.kernel_size[0] > 3 or layer.stride[0] > 1):
             layer.requires_grad_(False)
             if layer.stride[0] > 1:

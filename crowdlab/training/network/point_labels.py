@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from crowdlab.benchmarks.points import PointClip
-from crowdlab.geometry.boxes import HEAD_DROP
+from crowdlab.geometry.boxes import HEAD_DROP, points_in
 from crowdlab.records import People, Sighting
 from crowdlab.training.network.pictures import Picture, Pixel
 
@@ -49,6 +49,6 @@ def pictures_of(
         people = People(truth.boxes * np.tile(np.divide(size_px, image.shape[1::-1]), 2), truth.scores)
         silhouettes = equal_area_silhouettes(people, cv2.resize(np.asarray(look(image).mask_logits), size_px))
         pixels = silhouettes * np.uint8(Pixel.PERSON)
-        heads = np.column_stack([people.centres_px[:, 0], people.boxes[:, 1] + HEAD_DROP * people.heights_px])
+        heads = points_in(people.boxes, HEAD_DROP)
         for version in (image, enhance(image)):
             yield Picture(cv2.resize(version, size_px), pixels, heads, people.boxes, np.full_like(heads, _BOX_TRUST))

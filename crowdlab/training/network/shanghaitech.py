@@ -6,13 +6,10 @@ import cv2
 import numpy as np
 from scipy.io import loadmat
 from scipy.optimize import linear_sum_assignment
-from scipy.stats import siegelslopes
 
-from crowdlab.geometry.boxes import HEAD_DROP
-from crowdlab.training.network.pictures import Picture, Pixel, paint_box
-
-_WIDTH = 0.36
-_MIN_HEIGHT_PX = 14
+from crowdlab.geometry.boxes import HEAD_DROP, around_points
+from crowdlab.geometry.perspective import heights_by_row
+from crowdlab.training.network.pictures import Picture, Pixel, paint_box, paint_chest
 
 
 def read_picture(path: Path, teacher_rows: np.ndarray) -> Picture | None:
@@ -26,8 +23,8 @@ def read_picture(path: Path, teacher_rows: np.ndarray) -> Picture | None:
     if upright.sum() < 5:
         return None
 
-    expected_px = _heights_by_row(heads[owners[upright], 1], height[upright], heads[:, 1])
-    boxes = np.tile(heads, 2) + expected_px[:, None] * (-_WIDTH / 2, -HEAD_DROP, _WIDTH / 2, 1 - HEAD_DROP)
+    expected_px = heights_by_row(heads[owners[upright], 1], height[upright], heads[:, 1]).clip(14)
+    boxes = around_points(heads, expected_px, HEAD_DROP)
     trust = np.full((len(heads), 2), 0.25)
     relative = height / expected_px[owners]
     whole = (relative > 0.8) & (relative < 1.3)
@@ -45,8 +42,7 @@ def read_picture(path: Path, teacher_rows: np.ndarray) -> Picture | None:
         paint_box(picture.pixels, box + margin * np.array([-1, -0.3, 1, 1]), Pixel.UNSURE)
     for head, box, body_px, (sure, _) in zip(heads, boxes, expected_px, trust, strict=True):
         waist = ((box[0] + box[2]) / 2, head[1] + (0.42 if sure == 1 else 0.15) * body_px)
-        start, end = np.array([head, waist]).astype(int).tolist()
-        cv2.line(picture.pixels, start, end, int(Pixel.PERSON), max(1, round(0.09 * body_px)))
+        paint_chest(picture.pixels, head, np.array(waist), body_px)
     return picture
 
 
@@ -58,8 +54,3 @@ def _match(heads: np.ndarray, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray
     owners, chosen = linear_sum_assignment(distance.clip(max=1))
     close = distance[owners, chosen] < 1
     return owners[close], boxes[chosen[close]]
-
-
-def _heights_by_row(known_rows: np.ndarray, known_heights: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    slope, intercept = siegelslopes(known_heights, known_rows)
-    return (slope * rows + intercept).clip(_MIN_HEIGHT_PX)

@@ -24,6 +24,8 @@ class Source:
     """A crop is scaled to make one of its people this tall. None keeps the pictures' own scale."""
     paste_chance: float
     degrade_chance: float = 0.8
+    scale_spread: float = 0.05
+    """Of the logarithm of a crop's scale, around the pictures' own."""
 
 
 def shipped_sources(data_root: Path) -> tuple[list[Source], list[Cutout]]:

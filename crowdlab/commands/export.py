@@ -1,0 +1,47 @@
+"""`crowdlab export`: writes the network as ONNX, and checks that it gives the same maps."""
+
+import shutil
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from crowdlab.assembly import settings_from
+from crowdlab.errors import InputError
+from crowdlab.outputs.folders import new_folder
+from crowdlab.outputs.terminal import console
+from crowdlab.segmentation.backends import onnx_backend, torch_backend
+from crowdlab.segmentation.exporting import export
+from crowdlab.simulation.clip import BUILT_IN_SCENE, SimulatedClip
+from crowdlab.storage.atomic import replacing
+from crowdlab.storage.model_files import is_onnx
+
+_TOLERANCE = 0.01
+_SIZE_PX = (640, 480)
+
+
+def command(words: list[str], overrides: list[str]) -> int:
+    if words:
+        raise InputError(f"Expected key=value, not '{words[0]}'; as in crowdlab export weights=runs/model.")
+    settings = settings_from(overrides, "export")
+    weights, out = Path(settings["models"]["network"]), Path(settings["out"] or new_folder("export"))
+    path = out if is_onnx(out) else out / "network.onnx"
+    anomaly, copy = weights.with_name("anomaly.safetensors"), out / "anomaly.safetensors"
+    is_copied = anomaly.is_file() and not is_onnx(out) and copy.resolve() != anomaly.resolve()
+    if not settings["overwrite"] and (taken := [file for file in [path, *[copy] * is_copied] if file.exists()]):
+        raise InputError(f"{taken[0]} exists; choose another out=, or add overwrite=true.")
+    image = np.asarray(next(iter(SimulatedClip(BUILT_IN_SCENE))).image)
+    picture = cv2.cvtColor(cv2.resize(image, _SIZE_PX), cv2.COLOR_BGR2RGB)
+    expected = torch_backend(weights, "cpu")(picture)
+    with replacing(path) as scratch:
+        export(weights, scratch)
+        if not (difference := np.abs(onnx_backend(scratch)(picture) - expected).max()) <= _TOLERANCE:
+            raise InputError(f"The export of {weights} differs from it by {difference:.3g}, so it was not kept.")
+    console().print(f"Its maps of a test picture differ from PyTorch's by at most {difference:.1e}.")
+    if is_copied:
+        with replacing(copy) as scratch:
+            shutil.copyfile(anomaly, scratch)
+    elif anomaly.is_file() and is_onnx(out):
+        console().print("Only the network is exported. To take its anomaly model along, give a folder as out=.")
+    console().print(f"Network: {path.resolve()}")
+    return 0

@@ -1,0 +1,1 @@
+"""Whole trainings: from footage and labels to a scored model folder."""

@@ -1,0 +1,93 @@
+"""Fits the anomaly model to one site: rules where some footage is abnormal, and else a one-class model."""
+
+from pathlib import Path
+
+import numpy as np
+
+from crowdlab.assembly import Settings, learner_from, settings_from, stage_from, with_tuning
+from crowdlab.benchmarks.clips import ABNORMAL, NORMAL, LabelledClip
+from crowdlab.classifiers.anomaly_model import AnomalyModel
+from crowdlab.classifiers.normal_rows import NormalRows
+from crowdlab.classifiers.novelty import NoveltyScorer
+from crowdlab.errors import InputError
+from crowdlab.evaluation import own_anomalies
+from crowdlab.evaluation.descriptions import described
+from crowdlab.evaluation.frame_table import FrameTable
+from crowdlab.training import anomaly
+
+_MIN_NORMAL_S = 3.0
+_MIN_ROWS = 3
+_BLOCK_S = 5.0
+_FOLDS, _KEPT_ROWS = 3, 5000
+_USUAL_SHARE, _MARGIN = 0.999, 1.5
+"""An alarm needs this many times the novelty that nearly all held-out normal rows stay under."""
+_ONE_CLASS_ALARM = {"alarm.raise_score": 0.5, "alarm.clear_score": 0.4}
+
+
+def check_learnable(clips: list[LabelledClip], settings: Settings) -> None:
+    if sum(np.sum(clip.labels == NORMAL) / clip.labels_per_s for clip in clips) < _MIN_NORMAL_S:
+        raise InputError(f"An anomaly model needs at least {_MIN_NORMAL_S:g} s of normal footage to learn from.")
+    choices = settings["choices"]
+    if any(ABNORMAL in c.labels for c in clips) and not {choices["selector"], choices["classifier"]} <= {
+        "default",
+        "paper",
+    }:
+        raise InputError("A model that is saved needs the default or the paper's selector and classifier.")
+
+
+def fit_anomalies(clips: list[LabelledClip], settings: Settings, path: Path) -> list[str]:
+    """Saves the model with its alarm's thresholds, and returns remarks."""
+    table, meanings = (
+        FrameTable.of(clips, own_anomalies.CLASSES, settings),
+        stage_from(settings, "descriptors").meanings,
+    )
+    if ABNORMAL in table.labels:
+        model = _rules(clips, meanings, settings)
+        scores = model.scores(table.values, table.columns)
+        # Not those of the settings, which may have come with the starting model, and be on its scale.
+        usual = settings_from([f"classifier={settings['choices']['classifier']}"])["alarm"]
+        tuning = {f"alarm.{key}": usual[key] for key in ("raise_score", "clear_score")}
+    else:
+        rows, scores = _one_class(table)
+        model, tuning = AnomalyModel(meanings, rows), _ONE_CLASS_ALARM
+    settings, remarks = with_tuning(settings, tuning), table.problems
+    tuning = {key: settings["alarm"][key.removeprefix("alarm.")] for key in tuning}  # the user's own come first
+    if settings.get("false_alarms_per_hour"):
+        tuning, remark = own_anomalies.calibrated(table, scores, settings)
+        remarks = [*remarks, remark]
+    model.save(path, tuning)
+    return remarks
+
+
+def _rules(clips: list[LabelledClip], meanings: dict[str, str], settings: Settings) -> AnomalyModel:
+    """Selection holds out blocks of time, since a site may have a single clip."""
+    blocks = []
+    for clip in clips:
+        rows = anomaly.rows_to_learn(clip, described(clip, settings)[0], min_people=0)
+        for block in np.unique(numbers := rows.times_s // _BLOCK_S):
+            own = numbers == block
+            blocks.append(
+                anomaly.ClipRows(f"{clip.name} {block}", rows.times_s[own], rows.values[own], rows.labels[own])
+            )
+    if min(sum(np.sum(rows.labels == label) for rows in blocks) for label in (NORMAL, ABNORMAL)) < _MIN_ROWS:
+        raise InputError("The time ranges are too short to learn from; an episode should last over a second.")
+    return anomaly.fit([blocks], meanings, learner_from(settings, list(meanings)), noise_share=0.0)
+
+
+def _one_class(table: FrameTable) -> tuple[NormalRows, np.ndarray]:
+    """The model, and each row's score by a model that never saw the row's own stretch of time."""
+    normal = np.flatnonzero(table.labels == NORMAL)
+    is_fresh = np.r_[True, np.diff(table.values[normal], axis=0).any(axis=1)]
+
+    def thinned(rows: np.ndarray) -> np.ndarray:
+        """A row is repeated on the frames up to the next one, and those copies would be each other's neighbours."""
+        rows = rows & is_fresh if (rows & is_fresh).any() else rows
+        return table.values[normal[rows][:: 1 + rows.sum() // _KEPT_ROWS]]
+
+    folds, novelty = np.arange(len(normal)) * _FOLDS // len(normal), np.zeros(len(table.labels))
+    for fold in np.unique(folds):
+        held = normal[folds == fold]
+        novelty[held] = NoveltyScorer().fit(thinned(folds != fold)).novelty(table.values[held])
+    if not (boundary := _MARGIN * np.quantile(novelty[normal], _USUAL_SHARE)):
+        raise InputError("Nobody moves in the normal footage, so there is nothing to learn from it.")
+    return NormalRows(thinned(folds >= 0), np.array(boundary)), novelty / (novelty + boundary)
