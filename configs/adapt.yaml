@@ -17,5 +17,5 @@ frames: 60
 held_out: 0.1
 steps: 1200
 minutes: 13
-batch_size: 12
+batch_size: null
 learning_rate: null

@@ -20,5 +20,5 @@ max_frames: 800
 person_height_px: null
 steps: null
 minutes: 30
-batch_size: 12
+batch_size: null
 learning_rate: null

@@ -11,6 +11,7 @@ benchmark:
 protocol: standard
 oracle: false
 fitted: true
+count_smoothing_s: 0.4
 detector:
   working_scale: # 768x576, as in fitting
     min_area_px: 442368

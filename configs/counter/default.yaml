@@ -6,3 +6,4 @@ counter:
   sparse_people: 7
   crowded_people: 17
   density_alone: ${oc.select:fitted,false}
+  smoothing_s: ${oc.select:count_smoothing_s,0.0}

@@ -12,7 +12,7 @@ _NEAR_A_BODY_LOGIT = -5.0
 _BLUR_CELLS = 3.0
 
 
-@dataclass(frozen=True)
+@dataclass
 class FusedCounter:
     sparse_people: float
     """Up to this many, tracks miss few, and what density they leave over is mostly scenery."""
@@ -20,12 +20,17 @@ class FusedCounter:
     """From this many on, all of that density counts."""
     density_alone: bool
     """For a network that was fitted to the camera: its density needs no help from tracks."""
+    smoothing_s: float = 0.0
+    """That density's total flickers more than the crowd changes, so it is averaged over about this long."""
+
+    def __post_init__(self) -> None:
+        self._total, self._time_s = 0.0, -np.inf
 
     def count(self, frame: Frame, sighting: Sighting, people: People) -> float:
         if frame.image is None or sighting.density is None or sighting.mask_logits is None:
             return float(len(people))
         if self.density_alone:
-            return float(sighting.density.sum())
+            return self._smoothed(frame.time_s, float(sighting.density.sum()))
         density = sighting.density * (cv2.dilate(sighting.mask_logits, np.ones((3, 3))) > _NEAR_A_BODY_LOGIT)
         size_px = frame.image.shape[:2]
         heads_px = np.column_stack([people.boxes[:, 1] + HEAD_DROP * people.heights_px, people.centres_px[:, 0]])
@@ -36,3 +41,8 @@ class FusedCounter:
         )
         belief = np.interp(density.sum(), (self.sparse_people, self.crowded_people), (0, 1))
         return float(len(people) + belief * surplus.clip(0).sum())
+
+    def _smoothed(self, time_s: float, total: float) -> float:
+        kept = np.exp((self._time_s - time_s) / self.smoothing_s) if self.smoothing_s else 0.0
+        self._total, self._time_s = float(total + kept * (self._total - total)), time_s
+        return self._total

@@ -18,13 +18,16 @@ from crowdlab.recipes.course import CROP_SIDE_PX, Course, Lesson, is_from_encode
 from crowdlab.records import People, Sighting
 from crowdlab.segmentation.detector import working_size_px
 from crowdlab.storage.fingerprints import data_key
-from crowdlab.training.network.class_labels import ClassCrops
+from crowdlab.training.network.class_labels import ClassCrops, class_losses
 from crowdlab.training.network.crops import Crops
+from crowdlab.training.network.fitting import Schedule
 from crowdlab.training.network.point_labels import pictures_of
 from crowdlab.training.network.sources import Source
+from crowdlab.training.network.whole_frames import WholeFrames, counting_losses
 
 _STEPS = {"ucsd": 4000, "mall": 6000, "camvid": 3000}
 _LEARNING_RATE = 1.5e-3
+_ON_WHOLE_FRAMES = Schedule(1200, batch_size=1, learning_rate=5e-4, losses=counting_losses, keeps_statistics=True)
 
 
 def benchmark_course(settings: Settings) -> Course:
@@ -53,16 +56,21 @@ def _from_points(data: PointSet, steps: int, settings: Settings) -> Lesson:
     def look(image: np.ndarray) -> Sighting:
         return detector.look(image, scale) if detector else Sighting(People.nobody(), np.zeros((2, 2), np.float32))
 
-    size_px = working_size_px(shape, scale)
-    pictures = [picture for clip in data.fit for picture in pictures_of(clip, size_px, look, Enhancer().enhance)]
-    crops = Crops(
-        [Source(pictures, 1.0, None, paste_chance=0.0, degrade_chance=0.25)], [], CROP_SIDE_PX, settings["seed"]
-    )
-    return Lesson(starting_network(settings), crops, steps, _LEARNING_RATE, {"counter.density_alone": True})
+    # Counting by silhouettes needs well-trained masks, and a new decoder needs batch statistics: both learn from crops.
+    on_crops = bool(settings["splitter"]) or not detector
+    size_px, enhance = working_size_px(shape, scale), Enhancer().enhance if on_crops else None
+    pictures = [picture for clip in data.fit for picture in pictures_of(clip, size_px, look, enhance)]
+    network, tuning = starting_network(settings), {"counter.density_alone": True}
+    if not on_crops:
+        return Lesson(network, WholeFrames(pictures, settings["seed"]), _ON_WHOLE_FRAMES, dict(tuning))
+    source = Source(pictures, 1.0, None, paste_chance=0.0, degrade_chance=0.25)
+    crops = Crops([source], [], CROP_SIDE_PX, settings["seed"])
+    return Lesson(network, crops, Schedule(steps, learning_rate=_LEARNING_RATE), dict(tuning))
 
 
 def _from_classes(training: camvid.LabelledPictures, settings: Settings) -> Lesson:
     pictures = list(training)
     pictures += [(Enhancer().enhance(image), labels) for image, labels in pictures]
     crops = ClassCrops(pictures, len(camvid.CLASSES), CROP_SIDE_PX, settings["seed"])
-    return Lesson(starting_network(settings, camvid.CLASSES), crops, _STEPS["camvid"], _LEARNING_RATE, {})
+    schedule = Schedule(_STEPS["camvid"], learning_rate=_LEARNING_RATE, losses=class_losses)
+    return Lesson(starting_network(settings, camvid.CLASSES), crops, schedule, {})

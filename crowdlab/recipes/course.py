@@ -11,19 +11,18 @@ from crowdlab.errors import InputError, one_of
 from crowdlab.evaluation.result import Evaluation
 from crowdlab.segmentation.network import PersonNetwork
 from crowdlab.storage.model_files import Tuning
-from crowdlab.training.network.fitting import Crops
+from crowdlab.training.network.fitting import Crops, Schedule
 
 CROP_SIDE_PX = 256
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """For the network. Settings replace the steps and the learning rate."""
+    """For the network. Settings replace its schedule's steps, batch size and learning rate."""
 
     network: PersonNetwork
     crops: Crops
-    steps: int
-    learning_rate: float
+    schedule: Schedule
     tuning: Tuning
 
 

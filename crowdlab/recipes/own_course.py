@@ -18,6 +18,7 @@ from crowdlab.outputs.terminal import progress_bar
 from crowdlab.recipes.course import CROP_SIDE_PX, Course, Lesson, is_from_encoder, starting_network
 from crowdlab.training.network.completion import Completion
 from crowdlab.training.network.crops import Crops
+from crowdlab.training.network.fitting import Schedule
 from crowdlab.training.network.pictures import Picture
 from crowdlab.training.network.sources import Source
 from crowdlab.training.splitting import split_frames
@@ -78,9 +79,10 @@ def _lesson(fit: Part, point_drop: float, settings: Settings) -> Lesson:
     are_counted = all(clip.labels[number].is_counted for clip, numbers in fit.items() for number in numbers)
     tuning = {"counter.density_alone": are_counted and float(np.mean([len(p.heads) for p in pictures])) >= _CROWD}
     if is_bare:
-        return Lesson(network, crops, _FROM_ENCODER_FACTOR * steps, 2e-3, dict(tuning))
+        return Lesson(network, crops, Schedule(_FROM_ENCODER_FACTOR * steps, learning_rate=2e-3), dict(tuning))
     # A few frames must not wipe out what the network knows.
-    return Lesson(network, crops, steps, float(np.interp(len(pictures), (50, 500), (5e-4, 1.5e-3))), dict(tuning))
+    rate = float(np.interp(len(pictures), (50, 500), (5e-4, 1.5e-3)))
+    return Lesson(network, crops, Schedule(steps, learning_rate=rate), dict(tuning))
 
 
 def _background(pictures: list[Picture]) -> np.ndarray:

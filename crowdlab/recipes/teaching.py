@@ -18,7 +18,6 @@ from crowdlab.recipes.course import Course, Lesson, is_from_encoder
 from crowdlab.recipes.model_folder import ModelFolder
 from crowdlab.storage.fingerprints import key_of
 from crowdlab.storage.model_files import SHIPPED_MODELS, digest
-from crowdlab.training.network.fitting import Schedule
 from crowdlab.training.network.processes import Team
 from crowdlab.training.network.watching import fit_in_view
 from crowdlab.training.splitting import split_clips
@@ -79,8 +78,9 @@ def teach(course: Course, settings: Settings, folder: ModelFolder, team: Team) -
 
 
 def _fit_network(lesson: Lesson, settings: Settings, work: Path, team: Team) -> None:
-    steps, rate = settings["steps"] or lesson.steps, settings["learning_rate"] or lesson.learning_rate
-    schedule = Schedule(steps, settings["batch_size"], rate, min(_WARM_UP_STEPS, 1 + steps // 10), _FALLING_SHARE)
-    fit_in_view(lesson.network, lesson.crops, replace(schedule, minutes=settings["minutes"]), work, team)
+    given = {key: settings[key] for key in ("steps", "batch_size", "learning_rate", "minutes") if settings[key]}
+    schedule = replace(lesson.schedule, falling_share=_FALLING_SHARE, **given)
+    schedule = replace(schedule, warm_up_steps=min(_WARM_UP_STEPS, 1 + schedule.steps // 10))
+    fit_in_view(lesson.network, lesson.crops, schedule, work, team)
     if team.is_leader:
         lesson.network.save(work / "network.safetensors", lesson.tuning)

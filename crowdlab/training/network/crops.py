@@ -8,11 +8,9 @@ from torch.utils.data import Dataset
 
 from crowdlab.training.network.degrading import degrade
 from crowdlab.training.network.pasting import paste_crowd
-from crowdlab.training.network.pictures import Cutout, Picture
+from crowdlab.training.network.pictures import USUAL_HEIGHT_PX, Cutout, Picture
 from crowdlab.training.network.sources import Source
-from crowdlab.training.network.targets import targets_of
-
-_USUAL_HEIGHT_PX = 64.0
+from crowdlab.training.network.targets import sample_of
 
 
 class Crops(Dataset[dict[str, np.ndarray]]):
@@ -26,8 +24,7 @@ class Crops(Dataset[dict[str, np.ndarray]]):
         self._textures = [*textures, *(p.image for source in sources for p in source.pictures if not p.pixels.any())]
 
     def __getitem__(self, index: int) -> dict[str, np.ndarray]:
-        picture = self.picture(index)
-        return {"image": cv2.cvtColor(picture.image, cv2.COLOR_BGR2RGB), **targets_of(picture)}
+        return sample_of(self.picture(index))
 
     def picture(self, index: int) -> Picture:
         rng = np.random.default_rng([self._seed, index])
@@ -36,7 +33,7 @@ class Crops(Dataset[dict[str, np.ndarray]]):
         wanted_px = source.person_height_px and float(np.exp(rng.uniform(*np.log(source.person_height_px))))
         picture = source.pictures[rng.integers(len(source.pictures))]
         picture = _crop(picture, self._side_px, wanted_px, source.scale_spread, rng)
-        height_px = wanted_px or _USUAL_HEIGHT_PX
+        height_px = wanted_px or USUAL_HEIGHT_PX
         if rng.random() < source.paste_chance:
             texture = self._textures[rng.integers(len(self._textures))]
             paste_crowd(picture, self._cutouts, texture, min(height_px, rng.uniform(50, 170)), rng)
@@ -84,5 +81,5 @@ def _crop(picture: Picture, side_px: int, height_px: float | None, spread: float
         np.hstack([middles - halves, middles + halves]),
         picture.box_trust,
     )
-    crop.keep_people((np.abs(crop.heads - side_px / 2) < side_px / 2 + 8).all(axis=1))
+    crop.drop_people_outside()
     return crop

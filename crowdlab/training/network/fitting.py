@@ -19,14 +19,14 @@ from crowdlab.errors import InputError
 from crowdlab.segmentation.network import PersonNetwork
 from crowdlab.segmentation.precision import quickest_precision
 from crowdlab.storage.atomic import replacing
-from crowdlab.training.network.class_labels import class_losses
+from crowdlab.training.network import targets
 from crowdlab.training.network.processes import Team
-from crowdlab.training.network.targets import losses
 
 _CHECKPOINT_S = 20.0
 _MOST_LOADERS = 12
 
 Crops = Dataset[dict[str, np.ndarray]]
+Losses = Callable[[torch.Tensor, dict[str, torch.Tensor]], dict[str, torch.Tensor]]
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,9 @@ class Schedule:
     falling_share: float = 0.6
     minutes: float = math.inf
     """A run that falls behind this budget follows the clock, so that its rate has fallen when time is up."""
+    losses: Losses = targets.losses
+    keeps_statistics: bool = False
+    """Whether batch normalisation stays as it was trained, which a batch of one picture needs."""
 
     def progress(self, step: int, elapsed_s: float) -> float:
         return max(step / self.steps, elapsed_s / (60 * self.minutes))
@@ -59,7 +62,8 @@ class Step:
 
 def fit(network: PersonNetwork, crops: Crops, schedule: Schedule, checkpoint: Path, team: Team) -> Iterator[Step]:
     """Trains while it is iterated, going on from the checkpoint if there is one. It leaves the result in `network`."""
-    network.to(team.device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    network.to(team.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network.train(not schedule.keeps_statistics)
     if team.device.type == "cpu":
         _freeze_costly_layers(network)
     optimiser, precision = _optimiser(network), quickest_precision(team.device)
@@ -77,7 +81,7 @@ def fit(network: PersonNetwork, crops: Crops, schedule: Schedule, checkpoint: Pa
         batch = {name: values.to(team.device, non_blocking=True) for name, values in batch.items()}
         with torch.autocast(team.device.type, precision, enabled=precision != torch.float32):
             maps = shared(batch["image"])
-        terms = (class_losses if "classes" in batch else losses)(maps.float().contiguous(), batch)
+        terms = schedule.losses(maps.float().contiguous(), batch)
         values = torch.stack(list(terms.values()))
         if not values.isfinite().all():
             raise InputError(f"Training diverged at step {step + 1}; start again with a lower learning_rate.")

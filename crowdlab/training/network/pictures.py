@@ -8,6 +8,9 @@ import numpy as np
 
 from crowdlab.geometry.boxes import HEAD_DROP
 
+USUAL_HEIGHT_PX = 64.0
+_MARGIN_PX = 8
+
 
 class Pixel(IntEnum):
     BACKGROUND = 0
@@ -33,6 +36,11 @@ class Picture:
 
     def keep_people(self, chosen: np.ndarray) -> None:
         self.heads, self.boxes, self.box_trust = self.heads[chosen], self.boxes[chosen], self.box_trust[chosen]
+
+    def drop_people_outside(self) -> None:
+        """A head just past the edge stays, since some of its blob shows."""
+        half_px = np.array(self.pixels.shape[::-1]) / 2
+        self.keep_people((np.abs(self.heads - half_px) < half_px + _MARGIN_PX).all(axis=1))
 
     def add_person(self, head: np.ndarray, box: np.ndarray) -> None:
         self.heads = np.vstack([self.heads, head])

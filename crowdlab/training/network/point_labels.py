@@ -41,14 +41,14 @@ def pictures_of(
     clip: PointClip,
     size_px: tuple[int, int],
     look: Callable[[np.ndarray], Sighting],
-    enhance: Callable[[np.ndarray], np.ndarray],
+    enhance: Callable[[np.ndarray], np.ndarray] | None,
 ) -> Iterator[Picture]:
-    """Each frame at the network's working size, both as it is and enhanced, so that one network serves both methods."""
+    """Each frame at the network's working size, as it is, and also enhanced if there is a way to."""
     for frame in clip.frames():
         image, truth = np.asarray(frame.image), clip.truth[frame.number]
         people = People(truth.boxes * np.tile(np.divide(size_px, image.shape[1::-1]), 2), truth.scores)
         silhouettes = equal_area_silhouettes(people, cv2.resize(np.asarray(look(image).mask_logits), size_px))
         pixels = silhouettes * np.uint8(Pixel.PERSON)
         heads = points_in(people.boxes, HEAD_DROP)
-        for version in (image, enhance(image)):
+        for version in (image, enhance(image)) if enhance else (image,):
             yield Picture(cv2.resize(version, size_px), pixels, heads, people.boxes, np.full_like(heads, _BOX_TRUST))

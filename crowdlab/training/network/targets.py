@@ -11,6 +11,10 @@ from crowdlab.training.network.pictures import Picture, Pixel
 _DENSITY_BLOCK_CELLS = 4
 
 
+def sample_of(picture: Picture) -> dict[str, np.ndarray]:
+    return {"image": cv2.cvtColor(picture.image, cv2.COLOR_BGR2RGB), **targets_of(picture)}
+
+
 def targets_of(picture: Picture) -> dict[str, np.ndarray]:
     rows, columns = (side // channels.STRIDE_PX for side in picture.pixels.shape)
 
