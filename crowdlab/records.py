@@ -12,6 +12,8 @@ PERSON_NAMES = ("person", "persons", "people", "pedestrian", "pedestrians", "hum
 
 Features = dict[str, float]
 """One row of named descriptor values."""
+MOVERS = "movers"
+"""The family of columns that are speeds at one place in the picture."""
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,8 @@ class CrowdView:
     """`(people, rows, columns, 2)`, in body heights per second."""
     depth_gains: np.ndarray
     """Per person, what turns speed down the picture into speed over the ground."""
+    image: np.ndarray | None = None
+    mask_logits: np.ndarray | None = None
 
     def over_ground(self, velocities: np.ndarray) -> np.ndarray:
         """One velocity per person, with foreshortening undone."""

@@ -1,5 +1,6 @@
 """What the shipped anomaly models are fitted to, and how."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -13,9 +14,22 @@ from crowdlab.evaluation.descriptions import described
 from crowdlab.evaluation.workers import in_parallel
 from crowdlab.training import anomaly
 
+SHIPPED = ["selector=sparse", "classifier=monotone"]
+"""What fits the model that `run` loads by default."""
+
+
+def alarm_columns(settings: Settings) -> dict[str, str]:
+    """Of the default's columns, only those that rise in a panic on any camera, and fall again with it."""
+    meanings = stage_from(settings, "descriptors").meanings
+    is_paper = settings["choices"]["descriptors"] == "paper"
+    return {name: words for name, words in meanings.items() if is_paper or not re.search(r"^crowding|\.past\.", name)}
+
 
 def rows_of(clip: LabelledClip, settings: Settings) -> anomaly.ClipRows:
-    return anomaly.rows_to_learn(clip, described(clip, settings)[0])
+    rows, columns = anomaly.rows_to_learn(clip, described(clip, settings)[0]), alarm_columns(settings)
+    return replace(
+        rows, values=rows.values[:, [name in columns for name in stage_from(settings, "descriptors").meanings]]
+    )
 
 
 def training_sets(settings: Settings, without_place: str) -> list[list[anomaly.ClipRows]]:
@@ -27,7 +41,7 @@ def training_sets(settings: Settings, without_place: str) -> list[list[anomaly.C
 
 
 def fit(settings: Settings, without_place: str) -> AnomalyModel:
-    meanings = stage_from(settings, "descriptors").meanings
+    meanings = alarm_columns(settings)
     # The paper's columns span orders of magnitude, and noise in proportion to their spread would drown them.
     noise_share = 1.0 if settings["choices"]["descriptors"] == "default" else 0.0
     learner = learner_from(settings, list(meanings))

@@ -1,14 +1,14 @@
-"""Fit a shipped anomaly model, which never sees UMN's lawn: `fit_anomaly.py OUT [method=paper] [classifier=paper]`."""
+"""Fit a shipped anomaly model, which never sees UMN's lawn: `fit_anomaly.py OUT [key=value ...]`."""
 
 import sys
 from pathlib import Path
 
-from alarm_models import fit
+from alarm_models import SHIPPED, fit
 
 from crowdlab.assembly import settings_from
 
 if __name__ == "__main__":
-    settings = settings_from(sys.argv[2:])
+    settings = settings_from(sys.argv[2:] or SHIPPED)
     model = fit(settings, without_place="lawn")
     model.save(Path(sys.argv[1]) / Path(settings["models"]["anomaly"]).name)
     print(model)

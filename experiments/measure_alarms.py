@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from alarm_models import fit, rows_of, training_sets
+from alarm_models import SHIPPED, alarm_columns, fit, rows_of, training_sets
 from recording import DATA_ROOT, record
 
 from crowdlab.assembly import Settings, settings_from, stage_from
@@ -15,15 +15,13 @@ from crowdlab.records import People, Verdict
 from crowdlab.training import anomaly
 from crowdlab.video.frame_folder import FrameFolder
 
-SETTINGS = settings_from()
-MEANINGS = stage_from(SETTINGS, "descriptors").meanings
+SETTINGS = settings_from(SHIPPED)
 SEEDS = (0, 1, 2)
-ENERGY = list(MEANINGS).index("energy.mean")
+ENERGY = list(alarm_columns(SETTINGS)).index("energy.mean")
 
 
 def scores_of(model: AnomalyModel, rows: anomaly.ClipRows, settings: Settings = SETTINGS) -> np.ndarray:
-    columns = list(stage_from(settings, "descriptors").meanings)
-    return model.rules.score(rows.values[:, [columns.index(name) for name in model.meanings]])
+    return model.scores(rows.values, list(alarm_columns(settings)))
 
 
 def alarm_starts_s(times_s: np.ndarray, scores: np.ndarray, settings: Settings = SETTINGS) -> list[float]:

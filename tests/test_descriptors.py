@@ -6,12 +6,13 @@ import pytest
 from footage import Oracle
 
 from crowdlab import Camera, Scenario
-from crowdlab.assembly import pipeline_from, settings_from
+from crowdlab.assembly import pipeline_from, settings_from, stage_from
 from crowdlab.descriptors.history import Lagged
 from crowdlab.descriptors.pooling import crowd_top
 
 PANIC = Scenario(duration_s=4.4, fps=10, walkers=14, standers=0, panic_s=3.0, camera=Camera(320, 240), seed=1)
 CALM_S, FLEEING_S = (1.0, 3.0), (3.7, 4.4)
+COLUMNS = list(stage_from(settings_from(), "descriptors").meanings)
 
 
 @cache
@@ -25,8 +26,8 @@ def mean_of(scenario, name, span_s):
     return np.mean([row[name] for time_s, row in rows_of(scenario) if span_s[0] <= time_s <= span_s[1]])
 
 
-@pytest.mark.parametrize("name", list(pipeline_from(settings_from(), detector=None).descriptors.meanings))
-def test_every_column_rises_in_a_panic(name):
+@pytest.mark.parametrize("name", [name for name in COLUMNS if "crowding" not in name and "_level" not in name])
+def test_every_column_of_motion_rises_in_a_panic(name):
     assert mean_of(PANIC, name, FLEEING_S) > 1.15 * abs(mean_of(PANIC, name, CALM_S))
 
 

@@ -17,6 +17,7 @@ from crowdlab.training.network.pictures import Cutout, Picture, Pixel
 from crowdlab.training.network.processes import Team
 from crowdlab.training.network.sources import Source, simulated_pictures
 from crowdlab.training.network.targets import targets_of
+from crowdlab.training.network.whole_frames import WholeFrames, counting_losses
 
 WEIGHTS = SHIPPED_MODELS / "network.safetensors"
 CUDA = pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device"))
@@ -30,7 +31,7 @@ def crops():
 
 
 def test_shipped_models_are_small():
-    assert [path.stat().st_size <= 8_000_000 for path in SHIPPED_MODELS.rglob("*.safetensors")] == [True] * 8
+    assert [path.stat().st_size <= 8_000_000 for path in SHIPPED_MODELS.rglob("*.safetensors")] == [True] * 10
 
 
 @pytest.mark.parametrize("device", ["cpu", CUDA])
@@ -103,3 +104,17 @@ def test_a_large_silhouette_is_a_close_up_unless_it_is_a_crowd(people_in_blob, s
     sighting = Sighting(people_at((0, 0), height=40), logits, (logits > 0) * people_in_blob / 3600)
     chooser = WorkingScale(person_height_px=64, min_area_px=90_000, max_area_px=1_440_000)
     assert chooser.choose((600, 600, 3), lambda _: sighting) == pytest.approx(scale)
+
+
+def test_whole_frames_keep_heads_on_people_and_teach_without_moving_the_statistics(tmp_path):
+    picture = Picture.without_people(np.full((160, 192, 3), 90, np.uint8))
+    picture.add_person(np.array([70.0, 60]), np.array([55.0, 50, 85, 130]))
+    picture.pixels[50:130, 55:85], picture.image[50:130, 55:85] = Pixel.PERSON, 200
+    frames = WholeFrames([picture], seed=0)
+    assert all(frames[n]["person"][frames[n]["heat"] == 1] == 1 for n in range(10))
+    network = PersonNetwork.load(WEIGHTS)
+    statistics = network.head[1].running_mean.clone()
+    schedule = Schedule(16, 1, 5e-4, warm_up_steps=1, losses=counting_losses, keeps_statistics=True)
+    miscounts = [s.losses["count"] for s in fit(network, frames, schedule, tmp_path / "c", Team(torch.device("cpu")))]
+    assert np.mean(miscounts[-4:]) < np.mean(miscounts[:4])
+    assert torch.allclose(network.head[1].running_mean, statistics)

@@ -182,7 +182,7 @@ def test_a_higher_rate_of_false_alarms_lowers_the_threshold(calm_video, tmp_path
 
 
 def test_a_model_file_can_tune_nothing_but_thresholds(tmp_path):
-    content = read_model(SHIPPED_MODELS / "anomaly/default-default.safetensors", "anomaly")
+    content = read_model(SHIPPED_MODELS / "anomaly/default-monotone.safetensors", "anomaly")
     tuning = {"alarm._target_": "builtins.print", "alarm.raise_score": 0.7, "alarm.clear_score": "${oc.env:HOME}"}
     write_model(tmp_path / "anomaly.safetensors", "anomaly", *content, tuning)
     assert settings_from([f"weights={tmp_path}"])["alarm"] == settings_from(["alarm.raise_score=0.7"])["alarm"]

@@ -1,9 +1,9 @@
 # @package _global_
 classifier:
-  _target_: crowdlab.classifiers.neuro_fuzzy.NeuroFuzzyClassifier
-  rules: 7
-  max_conditions: 3
-  tuning_steps: 20
+  _target_: crowdlab.classifiers.voting.VotingNeuroFuzzy
+  vote_price: 0.001
+
+shipped_classifier: monotone # on a camera that nothing was fitted to, it is the safer one
 
 anomaly:
   _target_: crowdlab.classifiers.anomaly_model.AnomalyModel.load

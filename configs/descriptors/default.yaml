@@ -15,3 +15,12 @@ descriptors:
     convection: {_target_: crowdlab.descriptors.particle_convection.ParticleConvection}
     motion: {_target_: crowdlab.descriptors.dominant_motion.DominantMotion}
     energy: {_target_: crowdlab.descriptors.energy.Energy}
+    crowding: {_target_: crowdlab.descriptors.crowding.Crowding}
+    movers: # a model of normal footage alone turns these on
+      _target_: crowdlab.descriptors.movers.Movers
+      bands: 0
+      memory_s: 0.25
+  past:
+    _target_: crowdlab.descriptors.past.Past
+    fading_s: 3.0
+    lasting_s: 5.0

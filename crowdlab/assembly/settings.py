@@ -188,6 +188,10 @@ def _shipped_models(settings: Settings) -> dict[str, str]:
     models = {
         "network": SHIPPED_MODELS / (choices["benchmark"] if settings.get("fitted") else "") / "network.safetensors"
     }
+    # A counter that sums density has a network of its own, where one was taught to count on whole frames.
+    if not settings.get("splitter") and (counting := models["network"].with_stem("counting")).exists():
+        models["network"] = counting
     if "classifier" in choices:
-        models["anomaly"] = SHIPPED_MODELS / "anomaly" / f"{choices['descriptors']}-{choices['classifier']}.safetensors"
+        classifier = settings.get("shipped_classifier", choices["classifier"])
+        models["anomaly"] = SHIPPED_MODELS / "anomaly" / f"{choices['descriptors']}-{classifier}.safetensors"
     return {kind: str(path) for kind, path in models.items()}

@@ -8,16 +8,20 @@ import numpy as np
 from crowdlab.classifiers.five_layers import FiveLayers
 from crowdlab.classifiers.fuzzy_rules import FuzzyRules
 from crowdlab.classifiers.normal_rows import NormalRows
+from crowdlab.classifiers.voting_rules import VotingRules
 from crowdlab.errors import InputError
 from crowdlab.records import Features, Verdict
 from crowdlab.storage.model_files import Tuning, read_model, write_model
+
+_KINDS: dict[str, type] = {"mixing": FiveLayers, "boundary": NormalRows, "votes": VotingRules, "terms": FuzzyRules}
+"""By an array that each one alone stores."""
 
 
 @dataclass
 class AnomalyModel:
     meanings: dict[str, str]
     """The selected columns, in the rules' order, each with its words."""
-    rules: FuzzyRules | FiveLayers | NormalRows
+    rules: FuzzyRules | FiveLayers | NormalRows | VotingRules
 
     def __post_init__(self) -> None:
         self._row = np.zeros(len(self.meanings))
@@ -39,10 +43,11 @@ class AnomalyModel:
         return {"classifier": self.rules.draw(self._row)} if isinstance(self.rules, FiveLayers) else {}
 
     def save(self, path: Path, tuning: Tuning | None = None) -> None:
-        write_model(path, "anomaly", {"columns": list(self.meanings.items())}, asdict(self.rules), tuning)
+        arrays = {name: array for name, array in asdict(self.rules).items() if array is not None}
+        write_model(path, "anomaly", {"columns": list(self.meanings.items())}, arrays, tuning)
 
     @classmethod
     def load(cls, path: str | Path) -> "AnomalyModel":
         settings, arrays = read_model(Path(path), "anomaly")
-        kind = FiveLayers if "mixing" in arrays else NormalRows if "boundary" in arrays else FuzzyRules
+        kind = next(kind for array, kind in _KINDS.items() if array in arrays)
         return cls(dict(settings["columns"]), kind(**arrays))

@@ -1,4 +1,4 @@
-"""The default classifier's fitted rules: memberships, rules, class outputs, score."""
+"""The monotone classifier's fitted rules: memberships, rules, class outputs, score."""
 
 from dataclasses import dataclass
 

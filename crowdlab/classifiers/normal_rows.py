@@ -15,18 +15,19 @@ class NormalRows:
     rows: np.ndarray
     boundary: np.ndarray
     """The novelty that scores 0.5."""
+    is_speed: np.ndarray | None = None
+    """Of each column. Files of format version 2 have no speeds."""
 
     @cached_property
     def scorer(self) -> "NoveltyScorer":
         from crowdlab.classifiers.novelty import NoveltyScorer  # other models should not wait for scikit-learn
 
-        return NoveltyScorer().fit(self.rows)
+        return NoveltyScorer(is_speed=self.is_speed).fit(self.rows)
 
     def score(self, rows: np.ndarray) -> np.ndarray:
         novelty = self.scorer.novelty(rows)
         return novelty / (novelty + self.boundary)
 
     def reason(self, row: np.ndarray, meanings: list[str]) -> str:
-        deviations = (row - self.scorer.scaler_.mean_) / self.scorer.scaler_.scale_
-        oddest = int(np.abs(deviations).argmax())
-        return f"{meanings[oddest]} is {'higher' if deviations[oddest] > 0 else 'lower'} than in normal footage"
+        column, is_high = self.scorer.oddest(row)
+        return f"{meanings[column]} is {'higher' if is_high else 'lower'} than in normal footage"

@@ -1,1 +1,1 @@
-"""The five descriptors of crowd behaviour."""
+"""The descriptors of crowd behaviour."""

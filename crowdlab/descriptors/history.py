@@ -1,9 +1,12 @@
 """Memory measured in seconds, so that descriptors mean the same at any frame rate."""
 
 from collections import deque
-from typing import Generic, TypeVar
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
 
 import numpy as np
+
+from crowdlab.records import Features
 
 T = TypeVar("T")
 
@@ -46,3 +49,29 @@ class Habits:
         }
         _, usual = self._lagged.exchange(time_s, levels)
         return np.array([usual.get(person, np.nan) for person in ids.tolist()])
+
+
+class FadingPeak:
+    def __init__(self, fading_s: float) -> None:
+        if fading_s <= 0:
+            raise ValueError("fading_s must be above 0.")
+        self._fading_s, self._peak, self._time_s = fading_s, 0.0, -np.inf
+
+    def update(self, time_s: float, value: float) -> float:
+        self._peak = max(value, self._peak * float(np.exp((self._time_s - time_s) / self._fading_s)))
+        self._time_s = time_s
+        return self._peak
+
+
+class Window:
+    """Pools each column over the last `span_s`, or over `min_rows` if that is longer."""
+
+    def __init__(self, span_s: float, pool: Callable[..., Any] = np.median, min_rows: int = 3) -> None:
+        self._span_s, self._pool, self._min_rows = span_s, pool, min_rows
+        self._rows: deque[tuple[float, list[float]]] = deque()
+
+    def pooled(self, time_s: float, row: Features) -> Features:
+        self._rows.append((time_s, list(row.values())))
+        while len(self._rows) > self._min_rows and time_s - self._rows[0][0] > self._span_s:
+            self._rows.popleft()
+        return dict(zip(row, self._pool([values for _, values in self._rows], axis=0).tolist(), strict=True))

@@ -17,6 +17,8 @@ from crowdlab.evaluation.workers import in_parallel
 
 _RANDOM_FOLDS = 5
 _SETTLING_S = 0.5
+_WARMING_S = 6
+"""Until their memories fill, descriptors might show that a clip has just begun, and clips begin calmly."""
 _FLOW = "smoothed mean optical flow"
 
 
@@ -61,6 +63,7 @@ def score(data: ClipSet, settings: Settings, protocols: list[str]) -> Evaluation
     names = dict.fromkeys(places.tolist())
     parts = {place: table.scores(answers, where=places == place) for place in names}
     parts[f"over {_SETTLING_S} s after a change of label"] = table.scores(answers, where=_is_settled(table))
+    parts[f"over {_WARMING_S} s into a clip"] = table.scores(answers, where=table.times_s > _WARMING_S)
     for name, labellings in data.other_labels.items():
         clips = (replace(clip, labels=labels) for clip, labels in zip(table.clips, labellings[chosen], strict=True))
         labels = np.concatenate([clip.labels_at(table.times_s[table.clip_index == i]) for i, clip in enumerate(clips)])

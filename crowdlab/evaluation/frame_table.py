@@ -46,8 +46,8 @@ class FrameTable:
     def of(cls, clips: list[LabelledClip], classes: tuple[str, ...], settings: Settings) -> "FrameTable":
         columns = list(stage_from(settings, "descriptors").meanings)
         if (without := settings.get("without")) is not None:
-            one_of("without", without, dict.fromkeys(name.rpartition(".")[0] for name in columns))
-        kept = [not name.startswith(f"{without}.") for name in columns]
+            one_of("without", without, dict.fromkeys(group for name in columns for group in _groups_of(name)))
+        kept = [without not in _groups_of(name) for name in columns]
         times_s, values, flow, problems = zip(
             *in_parallel(partial(_rows, settings=settings), clips, settings["workers"], "clips"), strict=True
         )
@@ -113,6 +113,12 @@ class FrameTable:
 def above(levels: np.ndarray, threshold: np.ndarray | float, label: np.ndarray | int = 1) -> Answers:
     """The answers of a level that is abnormal from a threshold up."""
     return Answers((levels > threshold) * label, levels / np.maximum(levels + threshold, 1e-12), levels)
+
+
+def _groups_of(column: str) -> list[str]:
+    """`energy.past.x` belongs to `energy.past`, `energy` and `past`."""
+    group = column.rpartition(".")[0]
+    return [group, *group.split(".")]
 
 
 def _rows(clip: LabelledClip, settings: Settings) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[str]]:

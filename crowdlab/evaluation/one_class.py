@@ -4,12 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from crowdlab.assembly import Settings, stage_from
+from crowdlab.assembly import Settings, stage_from, with_tuning
 from crowdlab.benchmarks.clips import ClipSet
+from crowdlab.classifiers.novelty import speeds_among
 from crowdlab.errors import InputError, one_of
 from crowdlab.evaluation.frame_table import Answers, FrameTable, above
 from crowdlab.evaluation.result import Evaluation
+from crowdlab.storage.model_files import MOVER_BANDS, Tuning
 
+WITH_MOVERS: Tuning = {MOVER_BANDS: 16}
 _NORMAL_SHARE = 0.95
 """Of the training frames lies under the threshold."""
 _FOLDS = 3
@@ -19,12 +22,13 @@ def score(data: ClipSet, settings: Settings) -> Evaluation:
     one_of("protocol", settings["protocol"], ("standard",))
     if len(data.normal_clips) < 2:
         raise InputError("A threshold needs at least two training clips.")
+    settings = with_tuning(settings, WITH_MOVERS)
     development = max(1, len(data.clips) // 3)
     clips = data.clips[:development] if settings["split"] == "val" else data.clips
     normal, table = (FrameTable.of(part, data.classes, settings) for part in (data.normal_clips, clips))
 
     def novelty(known: np.ndarray, values: np.ndarray) -> np.ndarray:
-        return stage_from(settings, "novelty").fit(known).novelty(values)
+        return stage_from(settings, "novelty", is_speed=speeds_among(table.columns)).fit(known).novelty(values)
 
     # A frame is no novelty to its own clip, so the threshold comes from clips that are held out.
     folds = [normal.clip_index % _FOLDS == fold for fold in np.unique(normal.clip_index % _FOLDS)]

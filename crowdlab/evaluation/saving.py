@@ -11,7 +11,7 @@ from crowdlab.classifiers.anomaly_model import AnomalyModel
 from crowdlab.evaluation.result import Evaluation
 from crowdlab.outputs.folders import output_files, write_json, write_record
 from crowdlab.storage.atomic import replacing
-from crowdlab.storage.model_files import Tuning
+from crowdlab.storage.model_files import Tuning, read_header
 
 FORMAT_VERSION = 1
 
@@ -37,6 +37,7 @@ def save(evaluation: Evaluation, settings: Settings, folder: Path, **facts: Any)
 
 def _save_models(settings: Settings, tuning: Tuning, folder: Path) -> None:
     """The anomaly model with its new threshold, and the network whose results that threshold is for."""
-    AnomalyModel.load(settings["models"]["anomaly"]).save(folder / "anomaly.safetensors", tuning)
+    path = Path(settings["models"]["anomaly"])
+    AnomalyModel.load(path).save(folder / "anomaly.safetensors", read_header(path, "anomaly")[1] | tuning)
     with replacing(folder / f"network{Path(settings['models']['network']).suffix}") as scratch:
         shutil.copyfile(settings["models"]["network"], scratch)

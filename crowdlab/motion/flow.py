@@ -19,6 +19,11 @@ class DenseFlow:
         """How far each pixel of the later picture has come, `(rows, columns, 2)`."""
         return -self._flow.calc(later, earlier, None)  # type: ignore[call-overload]
 
+    def steady_moves_px(self, *, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
+        """Less the whole picture's shift, which is the camera shaking."""
+        moves_px = self.moves_px(earlier=earlier, later=later)
+        return moves_px - np.median(moves_px[::8, ::8], axis=(0, 1))
+
 
 def flow_size_px(shape: tuple[int, ...], scale: float, max_area_px: int) -> tuple[int, int]:
     """The `(width, height)` at which to compute flow."""

@@ -51,17 +51,15 @@ class MotionObserver:
             if sighting.mask_logits is not None:
                 on_body = particles.sample(sighting.mask_logits, people.boxes, shape) > 0
             if has_flow and previous and previous.image is not None:
-                moved_px = particles.sample(self._moves(grey, _grey(previous.image, size_px)), people.boxes, shape)
+                moves_px = self._flow.steady_moves_px(earlier=_grey(previous.image, size_px), later=grey)
+                moved_px = particles.sample(moves_px, people.boxes, shape)
                 heights = people.heights_px[:, None, None, None] * np.divide(size_px, shape[1::-1])
                 velocities = moved_px / heights / gap_s
                 # Track velocities get no such gain: it would also magnify their mismatches.
                 depth_gains = self._perspective.depth_gain(people, shape[1])
-        return CrowdView(frame.time_s, people, on_body, intensity, velocities, depth_gains)
-
-    def _moves(self, grey: np.ndarray, earlier: np.ndarray) -> np.ndarray:
-        """How far each pixel has come, less the whole picture's shift, which is the camera shaking."""
-        moves_px = self._flow.moves_px(earlier=earlier, later=grey)
-        return moves_px - np.median(moves_px[::8, ::8], axis=(0, 1))
+        return CrowdView(
+            frame.time_s, people, on_body, intensity, velocities, depth_gains, frame.image, sighting.mask_logits
+        )
 
 
 def _grey(image: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:

@@ -8,11 +8,13 @@ from crowdlab.assembly import Settings, learner_from, settings_from, stage_from,
 from crowdlab.benchmarks.clips import ABNORMAL, NORMAL, LabelledClip
 from crowdlab.classifiers.anomaly_model import AnomalyModel
 from crowdlab.classifiers.normal_rows import NormalRows
-from crowdlab.classifiers.novelty import NoveltyScorer
+from crowdlab.classifiers.novelty import NoveltyScorer, speeds_among
 from crowdlab.errors import InputError
 from crowdlab.evaluation import own_anomalies
 from crowdlab.evaluation.descriptions import described
 from crowdlab.evaluation.frame_table import FrameTable
+from crowdlab.evaluation.one_class import WITH_MOVERS
+from crowdlab.storage.model_files import MOVER_BANDS
 from crowdlab.training import anomaly
 
 _MIN_NORMAL_S = 3.0
@@ -28,20 +30,19 @@ def check_learnable(clips: list[LabelledClip], settings: Settings) -> None:
     if sum(np.sum(clip.labels == NORMAL) / clip.labels_per_s for clip in clips) < _MIN_NORMAL_S:
         raise InputError(f"An anomaly model needs at least {_MIN_NORMAL_S:g} s of normal footage to learn from.")
     choices = settings["choices"]
-    if any(ABNORMAL in c.labels for c in clips) and not {choices["selector"], choices["classifier"]} <= {
-        "default",
-        "paper",
-    }:
-        raise InputError("A model that is saved needs the default or the paper's selector and classifier.")
+    is_savable = choices["selector"] not in ("none", "random") and choices["classifier"] != "forest"
+    if any(ABNORMAL in clip.labels for clip in clips) and not is_savable:
+        raise InputError("A model that is saved needs a genetic selector and a neuro-fuzzy classifier.")
 
 
 def fit_anomalies(clips: list[LabelledClip], settings: Settings, path: Path) -> list[str]:
     """Saves the model with its alarm's thresholds, and returns remarks."""
-    table, meanings = (
-        FrameTable.of(clips, own_anomalies.CLASSES, settings),
-        stage_from(settings, "descriptors").meanings,
-    )
-    if ABNORMAL in table.labels:
+    has_episodes = any(ABNORMAL in clip.labels for clip in clips)
+    # Set either way, since a starting model brings its own.
+    settings = with_tuning(settings, {MOVER_BANDS: 0} if has_episodes else WITH_MOVERS)
+    table = FrameTable.of(clips, own_anomalies.CLASSES, settings)
+    meanings = stage_from(settings, "descriptors").meanings
+    if has_episodes:
         model = _rules(clips, meanings, settings)
         scores = model.scores(table.values, table.columns)
         # Not those of the settings, which may have come with the starting model, and be on its scale.
@@ -55,7 +56,8 @@ def fit_anomalies(clips: list[LabelledClip], settings: Settings, path: Path) -> 
     if settings.get("false_alarms_per_hour"):
         tuning, remark = own_anomalies.calibrated(table, scores, settings)
         remarks = [*remarks, remark]
-    model.save(path, tuning)
+    movers = settings["descriptors"].get("members", {}).get("movers", {})
+    model.save(path, tuning | {MOVER_BANDS: movers.get("bands", 0)})
     return remarks
 
 
@@ -76,7 +78,7 @@ def _rules(clips: list[LabelledClip], meanings: dict[str, str], settings: Settin
 
 def _one_class(table: FrameTable) -> tuple[NormalRows, np.ndarray]:
     """The model, and each row's score by a model that never saw the row's own stretch of time."""
-    normal = np.flatnonzero(table.labels == NORMAL)
+    normal, is_speed = np.flatnonzero(table.labels == NORMAL), speeds_among(table.columns)
     is_fresh = np.r_[True, np.diff(table.values[normal], axis=0).any(axis=1)]
 
     def thinned(rows: np.ndarray) -> np.ndarray:
@@ -87,7 +89,7 @@ def _one_class(table: FrameTable) -> tuple[NormalRows, np.ndarray]:
     folds, novelty = np.arange(len(normal)) * _FOLDS // len(normal), np.zeros(len(table.labels))
     for fold in np.unique(folds):
         held = normal[folds == fold]
-        novelty[held] = NoveltyScorer().fit(thinned(folds != fold)).novelty(table.values[held])
+        novelty[held] = NoveltyScorer(is_speed=is_speed).fit(thinned(folds != fold)).novelty(table.values[held])
     if not (boundary := _MARGIN * np.quantile(novelty[normal], _USUAL_SHARE)):
         raise InputError("Nobody moves in the normal footage, so there is nothing to learn from it.")
-    return NormalRows(thinned(folds >= 0), np.array(boundary)), novelty / (novelty + boundary)
+    return NormalRows(thinned(folds >= 0), np.array(boundary), is_speed), novelty / (novelty + boundary)

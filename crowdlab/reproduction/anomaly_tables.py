@@ -77,16 +77,20 @@ def scenes() -> Table:
 def rules() -> Table:
     def cells(count: int) -> Row:
         change = "selector=none" if count == 7 else f"selector=none classifier.rules={count}"
-        return [cell for method in METHODS for cell in measures("umn", method, "balanced_accuracy", change=change)]
+        return [
+            *measures("umn", "paper", "balanced_accuracy", change=change),
+            *measures("umn", "default", "balanced_accuracy", change=f"classifier=monotone {change}"),
+        ]
 
     rows: list[Row] = [
         [str(count), *cells(count), *baseline("umn", _FLOW, "balanced_accuracy")] for count in range(2, 10)
     ]
     note = (
-        "With all descriptors, so that only the rules vary. The default classifier has at most this many, since it "
-        "drops repeats. The paper prints no values, and says that seven rules do best."
+        "With all descriptors, so that only the rules vary. The default classifier has two rules for each column, so "
+        "classifier=monotone stands in for it; that has at most this many, since it drops repeats. The paper prints no "
+        "values, and says that seven rules do best."
     )
-    header = ["Rules", *METHODS, "baseline: optical flow"]
+    header = ["Rules", "paper", "default, monotone", "baseline: optical flow"]
     return Table(
         18, "Figure 18. Balanced accuracy on UMN against the number of rules, %", header, rows, [note], is_chart=True
     )
@@ -96,20 +100,26 @@ def ablations(name: str) -> list[Table]:
     def row(title: str, change: str = "", keys: str = "balanced_accuracy auc", within: tuple[str, ...] = ()) -> Row:
         return [title, *(cell for m in METHODS for cell in measures(name, m, keys, change=change, within=within))]
 
+    def default_row(title: str, change: str) -> Row:
+        return [title, "", "", *measures(name, "default", "balanced_accuracy auc", change=change)]
+
     flow: Row = [f"baseline: {_FLOW}", *baseline(name, _FLOW, "balanced_accuracy auc") * 2]
     header = ["", *(f"{method}: {key}" for method in METHODS for key in ("balanced accuracy", "AUC"))]
     descriptors = [row("the genetic choice"), row("a random half", "selector=random"), row("all", "selector=none")]
     descriptors += [row(f"all but {family}", f"selector=none without={family}") for family in _DESCRIPTORS]
     plain = measures(name, "paper", "balanced_accuracy auc", change="without=energy.past")
     descriptors.append(["the genetic choice, without our energy.past columns", *plain, "", ""])
+    descriptors += [default_row(f"all but {group}", f"selector=none without={group}") for group in ("crowding", "past")]
     protocols = [
         row("clips held out"),
         row(
             "the same, but not the 0.5 s after a change of label",
             within=("parts", "over 0.5 s after a change of label"),
         ),
+        row("the same, but not a clip's first 6 s", within=("parts", "over 6 s into a clip")),
         *(row(title, change) for title, change in _PROTOCOLS[name].items()),
         row("LEAKY split", _LEAKY),
+        default_row("the monotone classifier, clips held out", "classifier=monotone selector=sparse"),
         row("a forest as classifier, clips held out", _FOREST),
         row("a forest as classifier, LEAKY split", f"{_FOREST} {_LEAKY}"),
     ]

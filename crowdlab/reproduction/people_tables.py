@@ -85,6 +85,7 @@ def ablations() -> list[Table]:
         for title, (method, change) in _ABLATIONS.items()
         if not change.startswith(("tracker", "oracle"))  # the paper counts before it tracks
     ]
+    counts.append(["default, counts not smoothed", *_on_both("default", "mae rmse", "count_smoothing_s=0")])
     counts.append(_training_mean("mae rmse"))
     tables = [
         Table(3, "Ablation: counting error, in people", ["", *_headings("MAE", "RMSE")], counts, is_ablation=True)

@@ -37,6 +37,8 @@ class GeneticSearch:
     mutation_rates: tuple[float, float]
     """The same, for the chance that each gene flips."""
     seed: int
+    start_share: float = 0.5
+    """The chance that a gene of the first generation is on."""
 
     def run(self, columns: int, fitness_of: Callable[[np.ndarray], float]) -> tuple[np.ndarray, np.ndarray]:
         """The fittest non-empty subset found, as a mask, and each generation's best and mean fitness.
@@ -53,7 +55,8 @@ class GeneticSearch:
             return chromosome
 
         with _seeded(self.seed):
-            living = [evaluated([random.random() < 0.5 for _ in range(columns)]) for _ in range(self.population)]
+            drawn = ([random.random() < self.start_share for _ in range(columns)] for _ in range(self.population))
+            living = list(map(evaluated, drawn))
             history = [_best_and_mean(living)]
             for _ in range(self.generations):
                 living = tools.selBest(living, 1) + [evaluated(child) for child in self._children(living)][1:]

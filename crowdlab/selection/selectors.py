@@ -51,6 +51,7 @@ class GeneticSelector(MetaEstimatorMixin, _Selector):
         crossover_rates: tuple[float, float] = (1.0, 1.0),
         mutation_rates: tuple[float, float] = (0.12, 0.12),
         seed: int = 0,
+        start_share: float = 0.5,
     ) -> None:
         self.estimator = estimator
         self.fitness = fitness
@@ -60,6 +61,7 @@ class GeneticSelector(MetaEstimatorMixin, _Selector):
         self.crossover_rates = crossover_rates
         self.mutation_rates = mutation_rates
         self.seed = seed
+        self.start_share = start_share
 
     def fit(
         self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None, sample_weight: np.ndarray | None = None
@@ -86,7 +88,8 @@ class GeneticSelector(MetaEstimatorMixin, _Selector):
                 merits = chances.argmax(axis=1) == truth
             return float(np.average(merits, weights=weight)) - self.price_per_column * chosen.sum()
 
-        search = GeneticSearch(self.population, self.generations, self.crossover_rates, self.mutation_rates, self.seed)
+        rates = self.crossover_rates, self.mutation_rates
+        search = GeneticSearch(self.population, self.generations, *rates, self.seed, self.start_share)
         with config_context(assume_finite=True):
             self.support_, self.history_ = search.run(X.shape[1], fitness_of)
         return self

@@ -13,10 +13,11 @@ from safetensors.numpy import load_file, save
 from crowdlab.errors import InputError
 from crowdlab.storage.atomic import replacing
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SHIPPED_MODELS = Path(__file__).parents[1] / "weights"
 HEADER_KEY = "crowdlab"
-TUNABLE = ("counter.density_alone", "alarm.raise_score", "alarm.clear_score")
+MOVER_BANDS = "descriptors.members.movers.bands"
+TUNABLE = (MOVER_BANDS, "counter.density_alone", "alarm.raise_score", "alarm.clear_score")
 
 Tuning = dict[str, float]
 """Settings that were fitted together with a model, by their dotted names. Only those in `TUNABLE` are read back."""

@@ -1,0 +1,67 @@
+"""The speed of anything that moves, person or not, by where it is in the picture."""
+
+import cv2
+import numpy as np
+
+from crowdlab.geometry.resizing import resize
+from crowdlab.motion.flow import MIN_SIDE_PX, DenseFlow, flow_size_px
+from crowdlab.records import MOVERS, CrowdView, Features
+
+_AXES = {
+    "across": ((1.0, 0.0), "across the picture"),
+    "down": ((0.0, 1.0), "up or down the picture"),
+    "falling": ((0.707, 0.707), "along the falling diagonal"),
+    "rising": ((0.707, -0.707), "along the rising diagonal"),
+}
+_DIRECTIONS = np.array([direction for direction, _ in _AXES.values()], np.float32)
+_MAX_AREA_PX = 320 * 240
+_MAX_BANDS = MIN_SIDE_PX // 2
+
+
+class Movers:
+    """The top speed along four axes, in each horizontal band, in picture heights per second.
+
+    Perspective makes each band's and axis's usual speed its own, so these columns mean something only against normal
+    footage of the same camera. With no bands there are none, and nothing is computed.
+    """
+
+    def __init__(self, bands: int, memory_s: float) -> None:
+        if bands not in range(_MAX_BANDS + 1) or memory_s <= 0:
+            raise ValueError(f"bands must be a whole number up to {_MAX_BANDS}, and memory_s above 0.")
+        self._bands, self._memory_s, self._flow = int(bands), memory_s, DenseFlow()
+        self.meanings = {
+            f"{MOVERS}.{axis}_{band}": f"the top speed {words}, in band {band} of {bands} from the top,"
+            for band in range(1, self._bands + 1)
+            for axis, (_, words) in _AXES.items()
+        }
+        self._grey: np.ndarray = np.zeros(0, np.uint8)
+        self._time_s = self._seen_s = 0.0
+        self._carried: list[np.ndarray] = []
+
+    def describe(self, view: CrowdView) -> Features:
+        if not self._bands or view.image is None:
+            return dict.fromkeys(self.meanings, 0.0)
+        grey = cv2.cvtColor(resize(view.image, flow_size_px(view.image.shape, 1.0, _MAX_AREA_PX)), cv2.COLOR_BGR2GRAY)
+        earlier, gap_s, self._grey, self._time_s = self._grey, view.time_s - self._time_s, grey, view.time_s
+        if earlier.shape != grey.shape:
+            self._carried, self._seen_s = [], 0.0
+            return dict.fromkeys(self.meanings, 0.0)
+        # Flow is found at half size, so no detail is lost here.
+        moves = resize(self._flow.steady_moves_px(earlier=earlier, later=grey), (grey.shape[1] // 2, len(grey) // 2))
+        velocities = cv2.blur(self._along_paths(moves / 2, gap_s), (3, 3)) / len(moves)
+        by_row = np.abs(cv2.transform(velocities, _DIRECTIONS)).max(axis=1)
+        by_band = np.maximum.reduceat(by_row, np.arange(self._bands) * len(by_row) // self._bands)
+        return dict(zip(self.meanings, by_band.ravel().tolist(), strict=True))
+
+    def _along_paths(self, moves: np.ndarray, gap_s: float) -> np.ndarray:
+        """Each point's velocity, averaged over the way that it came. Limbs swing to and fro, and so drop out."""
+        origins = np.indices(moves.shape[1::-1], np.float32).T - moves
+        latest = moves / np.float32(gap_s)
+        carried = [cv2.remap(old, origins, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) for old in self._carried]  # type: ignore[call-overload]
+        mean, last, last_but_one = carried or [latest] * 3
+        # The median of three removes a damaged frame's spike.
+        median = latest.clip(np.minimum(last, last_but_one), np.maximum(last, last_but_one))
+        self._seen_s += gap_s
+        mean = mean + np.float32(max(gap_s / self._seen_s, -np.expm1(-gap_s / self._memory_s))) * (median - mean)
+        self._carried = [mean, latest, last]
+        return mean
