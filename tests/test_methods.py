@@ -82,3 +82,10 @@ def test_a_network_without_a_person_class_is_refused(tmp_path):
     PersonNetwork("tu-resnet18", classes=["cat", "dog"]).save(tmp_path / "network.safetensors")
     with pytest.raises(crowdlab.InputError, match="class named 'person'"):
         crowdlab.analyze(WALKERS, method="paper", weights=tmp_path)
+
+
+def test_the_papers_search_and_network_stay_its_own():
+    paper, default = (settings_from(["benchmark=mall", f"method={name}"], "eval") for name in ("paper", "default"))
+    enhanced = settings_from(["benchmark=mall", "preprocessor=paper"], "eval")
+    assert (paper["selector"].get("start_share", 0.5), paper["selector"]["generations"]) == (0.5, 12)
+    assert enhanced["models"]["network"] == paper["models"]["network"] != default["models"]["network"]

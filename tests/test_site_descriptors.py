@@ -62,7 +62,7 @@ def test_an_exodus_fades():
 
 
 @given(st.floats(0, 5), st.sampled_from([2, 10]))
-def test_a_steady_crowds_past_does_not_tell_the_time(level, fps):
+def test_the_past_of_a_constant_is_that_constant_from_the_start(level, fps):
     past, row = Past(fading_s=3, lasting_s=5), {"convection.force": level}
     assert {value for n in range(8 * fps) for value in past.describe(n / fps, row, row).values()} == {level}
 
@@ -83,13 +83,20 @@ def with_cart(left_px):
 @pytest.mark.parametrize("fps", [5, 10])
 def test_movers_give_a_carts_speed_in_its_own_band_and_axis(fps):
     movers = Movers(bands=4, memory_s=0.25)
-    *_, row = (movers.describe(view_of(n / fps, image=with_cart(100 + 30 * n // fps))) for n in range(fps))
+    *_, row = (movers.describe(view_of(n / fps, image=with_cart(100 + 30 * n // fps))) for n in range(2 * fps))
     assert row["movers.across_3"] == pytest.approx(30 / 240, rel=0.2)
     assert max(row["movers.down_3"], row["movers.across_1"]) < 0.4 * row["movers.across_3"]
 
 
-def test_movers_ignore_a_damaged_frame_and_take_any_size():
+def test_movers_measure_nothing_across_a_long_gap_or_none():
+    movers = Movers(bands=4, memory_s=0.25)
+    rows = [movers.describe(view_of(time_s, image=with_cart(100 + 3 * n))) for n, time_s in enumerate((0, 0, 1, 2, 3))]
+    assert {speed for row in rows for speed in row.values()} == {0}
+
+
+@pytest.mark.parametrize("before", [1, 4])
+def test_movers_ignore_a_damaged_frame_and_take_any_size(before):
     movers, torn = Movers(bands=16, memory_s=0.25), SCENERY.copy()
     torn[100:140] = np.roll(torn[100:140], 8, axis=1)
-    images = [SCENERY] * 4 + [torn] + [SCENERY] * 3 + [SCENERY[:2, :2]] * 2
+    images = [SCENERY] * before + [torn] + [SCENERY] * 3 + [SCENERY[:2, :2]] * 2
     assert max(max(movers.describe(view_of(n / 10, image=image)).values()) for n, image in enumerate(images)) < 0.08

@@ -1,5 +1,5 @@
 # @package _global_
-defaults: [default, _self_]
+defaults: [sparse, _self_]
 
 selector:
   fitness: balanced_accuracy

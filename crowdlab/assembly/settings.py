@@ -91,6 +91,11 @@ def with_tuning(settings: Settings, tuning: Tuning) -> Settings:
     return settings
 
 
+def counts_plain_frames(settings: Settings) -> bool:
+    """Whether density is summed, over frames as they are. A benchmark's counting network knows nothing else."""
+    return not settings.get("splitter") and not settings.get("preprocessor")
+
+
 def _assign(settings: Settings, dotted_key: str, value: Any) -> None:
     *groups, key = dotted_key.split(".")
     functools.reduce(dict.__getitem__, groups, settings)[key] = value
@@ -188,8 +193,7 @@ def _shipped_models(settings: Settings) -> dict[str, str]:
     models = {
         "network": SHIPPED_MODELS / (choices["benchmark"] if settings.get("fitted") else "") / "network.safetensors"
     }
-    # A counter that sums density has a network of its own, where one was taught to count on whole frames.
-    if not settings.get("splitter") and (counting := models["network"].with_stem("counting")).exists():
+    if counts_plain_frames(settings) and (counting := models["network"].with_stem("counting")).exists():
         models["network"] = counting
     if "classifier" in choices:
         classifier = settings.get("shipped_classifier", choices["classifier"])

@@ -33,7 +33,10 @@ class AnomalyModel:
 
     def judge(self, features: Features) -> Verdict:
         if missing := self.meanings.keys() - features.keys():
-            raise InputError(f"The anomaly model reads {', '.join(sorted(missing))}, which no descriptor gives.")
+            raise InputError(
+                f"The anomaly model reads {min(missing)}, which no descriptor gives; use the descriptors= that it was "
+                "trained with."
+            )
         self._row = np.array([features[name] for name in self.meanings])
         if (score := float(self.rules.score(self._row[None])[0])) == 0:
             return Verdict()

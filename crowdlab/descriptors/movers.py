@@ -15,6 +15,8 @@ _AXES = {
 }
 _DIRECTIONS = np.array([direction for direction, _ in _AXES.values()], np.float32)
 _MAX_AREA_PX = 320 * 240
+_MAX_GAP_S = 0.25
+"""Across a longer one, whatever is fast outruns optical flow."""
 _MAX_BANDS = MIN_SIDE_PX // 2
 
 
@@ -35,7 +37,7 @@ class Movers:
             for axis, (_, words) in _AXES.items()
         }
         self._grey: np.ndarray = np.zeros(0, np.uint8)
-        self._time_s = self._seen_s = 0.0
+        self._time_s = 0.0
         self._carried: list[np.ndarray] = []
 
     def describe(self, view: CrowdView) -> Features:
@@ -43,8 +45,8 @@ class Movers:
             return dict.fromkeys(self.meanings, 0.0)
         grey = cv2.cvtColor(resize(view.image, flow_size_px(view.image.shape, 1.0, _MAX_AREA_PX)), cv2.COLOR_BGR2GRAY)
         earlier, gap_s, self._grey, self._time_s = self._grey, view.time_s - self._time_s, grey, view.time_s
-        if earlier.shape != grey.shape:
-            self._carried, self._seen_s = [], 0.0
+        if earlier.shape != grey.shape or not 0 < gap_s <= _MAX_GAP_S:
+            self._carried = []
             return dict.fromkeys(self.meanings, 0.0)
         # Flow is found at half size, so no detail is lost here.
         moves = resize(self._flow.steady_moves_px(earlier=earlier, later=grey), (grey.shape[1] // 2, len(grey) // 2))
@@ -58,10 +60,10 @@ class Movers:
         origins = np.indices(moves.shape[1::-1], np.float32).T - moves
         latest = moves / np.float32(gap_s)
         carried = [cv2.remap(old, origins, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) for old in self._carried]  # type: ignore[call-overload]
-        mean, last, last_but_one = carried or [latest] * 3
+        # It starts from rest, or the limbs of the first step would count in full.
+        mean, last, last_but_one = carried or [np.zeros_like(latest)] * 3
         # The median of three removes a damaged frame's spike.
         median = latest.clip(np.minimum(last, last_but_one), np.maximum(last, last_but_one))
-        self._seen_s += gap_s
-        mean = mean + np.float32(max(gap_s / self._seen_s, -np.expm1(-gap_s / self._memory_s))) * (median - mean)
+        mean = mean + np.float32(-np.expm1(-gap_s / self._memory_s)) * (median - mean)
         self._carried = [mean, latest, last]
         return mean

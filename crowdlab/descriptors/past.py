@@ -16,7 +16,7 @@ _STATES = (
 
 
 class Past:
-    """The memories are short, and the longer is a median, so that neither tells how long a clip has run."""
+    """The memories are short, and the longer is a median, so that only a clip's first seconds differ from the rest."""
 
     def __init__(self, fading_s: float, lasting_s: float) -> None:
         self._peaks = {name: FadingPeak(fading_s) for name in _JOLTS}

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from crowdlab.assembly import Settings, stage_from
+from crowdlab.assembly.settings import counts_plain_frames
 from crowdlab.benchmarks import camvid
 from crowdlab.benchmarks.clips import ABNORMAL, ClipSet
 from crowdlab.benchmarks.points import PointSet
@@ -57,7 +58,7 @@ def _from_points(data: PointSet, steps: int, settings: Settings) -> Lesson:
         return detector.look(image, scale) if detector else Sighting(People.nobody(), np.zeros((2, 2), np.float32))
 
     # Counting by silhouettes needs well-trained masks, and a new decoder needs batch statistics: both learn from crops.
-    on_crops = bool(settings["splitter"]) or not detector
+    on_crops = not counts_plain_frames(settings) or not detector
     size_px, enhance = working_size_px(shape, scale), Enhancer().enhance if on_crops else None
     pictures = [picture for clip in data.fit for picture in pictures_of(clip, size_px, look, enhance)]
     network, tuning = starting_network(settings), {"counter.density_alone": True}
