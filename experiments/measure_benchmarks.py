@@ -73,6 +73,7 @@ def counting() -> None:
 
 def ped1() -> None:
     results = {method: scored(f"benchmark=ped1 method={method}") for method in ("paper", "default")}
+    results["default, without the movers columns"] = scored("benchmark=ped1 without=movers")
     keys = "auc", "eer", "balanced_accuracy"
     rows = [
         [name, *percents(r.scores, *keys), *percents(r.parts["from Test013 on"], "auc")] for name, r in results.items()
