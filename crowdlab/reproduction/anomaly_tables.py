@@ -77,20 +77,16 @@ def scenes() -> Table:
 def rules() -> Table:
     def cells(count: int) -> Row:
         change = "selector=none" if count == 7 else f"selector=none classifier.rules={count}"
-        return [
-            *measures("umn", "paper", "balanced_accuracy", change=change),
-            *measures("umn", "default", "balanced_accuracy", change=f"classifier=monotone {change}"),
-        ]
+        return measures("umn", "paper", "balanced_accuracy", change=change)
 
     rows: list[Row] = [
         [str(count), *cells(count), *baseline("umn", _FLOW, "balanced_accuracy")] for count in range(2, 10)
     ]
     note = (
-        "With all descriptors, so that only the rules vary. The default classifier has two rules for each column, so "
-        "classifier=monotone stands in for it; that has at most this many, since it drops repeats. The paper prints no "
-        "values, and says that seven rules do best."
+        "With all descriptors, so that only the rules vary. The default classifier has two rules for each column, and so "
+        "no curve. The paper prints no values, and says that seven rules do best."
     )
-    header = ["Rules", "paper", "default, monotone", "baseline: optical flow"]
+    header = ["Rules", "paper", "baseline: optical flow"]
     return Table(
         18, "Figure 18. Balanced accuracy on UMN against the number of rules, %", header, rows, [note], is_chart=True
     )
