@@ -83,8 +83,8 @@ def rules() -> Table:
         [str(count), *cells(count), *baseline("umn", _FLOW, "balanced_accuracy")] for count in range(2, 10)
     ]
     note = (
-        "With all descriptors, so that only the rules vary. The default classifier has two rules for each column, and so "
-        "no curve. The paper prints no values, and says that seven rules do best."
+        "With all descriptors, so that only the rules vary. The default classifier has two rules for each column, and "
+        "so no curve. The paper prints no values, and says that seven rules do best."
     )
     header = ["Rules", "paper", "baseline: optical flow"]
     return Table(
