@@ -84,7 +84,7 @@ def test_the_built_in_scene_ends_in_one_alarm(tmp_path, capsys):
         ("short.mp4 method=paper tracker.memory_s=1", "no setting 'tracker.memory_s'"),
         ("short.mp4 method=paper preprocessor.max_window_px=4", "must be odd"),
         ("short.mp4 classifier=forest", "is for `eval`"),
-        ("short.mp4 classifier.rules=3", "is for `eval`"),
+        ("short.mp4 classifier.vote_price=0.1", "is for `eval`"),
         ("short.mp4 draw=true blur=true", "unblurred"),
         ("short.mp4 tracker.memory_s=long", "must be a number"),
         ("short.mp4 +tracker.colour=3", "Cannot build the tracker"),
