@@ -9,6 +9,7 @@ import numpy as np
 
 from crowdlab.geometry.overlay import lay_over
 from crowdlab.records import Frame, People
+from crowdlab.simulation.cast import Cast
 from crowdlab.simulation.crowd import Crowd, Scenario
 from crowdlab.simulation.figure import Look, Sprite, draw_person
 from crowdlab.simulation.scenery import draw_backdrop, draw_pillar
@@ -52,7 +53,7 @@ class SimulatedClip:
     def with_truth(self) -> Iterator[tuple[Frame, Truth]]:
         scenario, camera = self.scenario, self.scenario.camera
         rng = np.random.default_rng([scenario.seed, 1])
-        crowd = Crowd(scenario)
+        crowd = Cast(scenario.actors) if scenario.actors else Crowd(scenario)
         backdrop = draw_backdrop(camera, rng)
         places_m = camera.floor_point(rng.uniform((0.1, 0.3), (0.9, 0.7), (scenario.pillars, 2)))
         pillars = [(float(place[1]), 0, draw_pillar(camera, place, rng)) for place in places_m]
@@ -70,7 +71,7 @@ class SimulatedClip:
     def _populate(
         self,
         image: np.ndarray,
-        crowd: Crowd,
+        crowd: Crowd | Cast,
         looks: list[Look],
         pillars: list[tuple[float, int, Sprite]],
         time_s: float,
@@ -83,7 +84,7 @@ class SimulatedClip:
         # The back wall hides those who flee past it.
         on_floor = (feet_px[:, 1] > camera.far_row_px) & (crowd.position_m[:, 1] > 1.0)
 
-        layers, rows = list(pillars), []
+        layers, rows, crouch = list(pillars), [], crowd.crouch
         shadows = np.full(image.shape, 255, np.uint8)
         for index in np.flatnonzero(crowd.present & near_view & on_floor).tolist():
             sprite, box, head = draw_person(
@@ -93,6 +94,7 @@ class SimulatedClip:
                 facing=crowd.facing[index],
                 speed_m_s=speeds_m_s[index],
                 gait_rad=crowd.gait_rad[index],
+                crouch=crouch[index],
             )
             if (box[2:] > 0).all() and (box[:2] < size_px).all():
                 layers.append((crowd.position_m[index, 1], index + 1, sprite))

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from crowdlab.simulation.camera import Camera
+from crowdlab.simulation.cast import Actor
+from crowdlab.simulation.gait import STEP_S, stepped, unit
 
-# Motion is integrated at one rate, so that a scenario is the same at any frame rate.
-STEP_S = 1 / 60
 _RELAXATION_S = 0.35
 _ALARM_SPREAD_M_S = 25.0
 _SETTING_OFF_S = 4.0
@@ -40,6 +40,8 @@ class Scenario:
     pillars: int = 1
     camera: Camera = field(default_factory=Camera)
     seed: int = 0
+    actors: tuple[Actor, ...] = ()
+    """People who follow a script. If there are any, they take the place of all others."""
 
 
 class Crowd:
@@ -72,8 +74,9 @@ class Crowd:
         self.position_m = scenario.camera.floor_point(start)
         self._goal_m = scenario.camera.floor_point(goal)
         self.velocity_m_s = self._calm_velocity()
-        self.facing = _unit(self._goal_m - self.position_m)
+        self.facing = unit(self._goal_m - self.position_m)
         self.gait_rad = rng.uniform(0, 2 * np.pi, size)
+        self.crouch = np.zeros(size)
 
     @property
     def present(self) -> np.ndarray:
@@ -96,14 +99,12 @@ class Crowd:
         self.velocity_m_s[at_rest] = 0.0  # those who stand are not pushed about
         self.position_m += self.velocity_m_s * STEP_S * self.present[:, None]
 
-        speed_m_s = np.linalg.norm(self.velocity_m_s, axis=1)
-        self.facing = _unit(self.facing + 0.2 * self.velocity_m_s)
-        self.gait_rad += 2 * np.pi * (0.65 + 0.2 * speed_m_s) * STEP_S * (speed_m_s > 0.05)
+        self.facing, self.gait_rad = stepped(self.facing, self.gait_rad, self.velocity_m_s)
         self._steps += 1
 
     def _calm_velocity(self) -> np.ndarray:
         under_way = self._standing_until_s <= self._steps * STEP_S
-        return _unit(self._goal_m - self.position_m) * (self._pace_m_s * under_way)[:, None]
+        return unit(self._goal_m - self.position_m) * (self._pace_m_s * under_way)[:, None]
 
     def _wanted_velocity(self) -> np.ndarray:
         calm = self._calm_velocity()
@@ -112,14 +113,10 @@ class Crowd:
         away_m = self.position_m - self._origin_m
         alarmed_s = self._scenario.panic_s + self._reaction_s + np.linalg.norm(away_m, axis=1) / _ALARM_SPREAD_M_S
         fleeing = alarmed_s <= self._steps * STEP_S
-        return np.where(fleeing[:, None], _unit(away_m) * self._flight_m_s[:, None], calm)
+        return np.where(fleeing[:, None], unit(away_m) * self._flight_m_s[:, None], calm)
 
     def _avoidance(self) -> np.ndarray:
         """Helbing's exponential repulsion, in m/s^2."""
         apart_m = self.position_m[:, None] - self.position_m[None]
         strength = 4.0 * np.exp((0.6 - np.linalg.norm(apart_m, axis=2)) / 0.25).clip(max=2) * self.present
-        return (_unit(apart_m) * strength[..., None]).sum(axis=1)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+        return (unit(apart_m) * strength[..., None]).sum(axis=1)

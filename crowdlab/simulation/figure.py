@@ -44,10 +44,17 @@ class Sprite:
 
 
 def draw_person(
-    camera: Camera, look: Look, *, position_m: np.ndarray, facing: np.ndarray, speed_m_s: float, gait_rad: float
+    camera: Camera,
+    look: Look,
+    *,
+    position_m: np.ndarray,
+    facing: np.ndarray,
+    speed_m_s: float,
+    gait_rad: float,
+    crouch: float = 0.0,
 ) -> tuple[Sprite, np.ndarray, np.ndarray]:
-    """The sprite, the full-body box and the centre of the head."""
-    limbs = _limbs(look, speed_m_s, gait_rad)
+    """The sprite, the full-body box and the centre of the head. A `crouch` of 1 is a full squat."""
+    limbs = _limbs(look, speed_m_s, gait_rad, crouch)
     body = np.array([(start, end) for start, end, _, _ in limbs]) * look.height_m
     axes = np.array([[*facing, 0], [-facing[1], facing[0], 0], [0, 0, 1]])
     world_m = body @ axes + (*position_m, 0)
@@ -74,15 +81,17 @@ def draw_person(
 _Limb = tuple[np.ndarray, np.ndarray, float, np.ndarray]
 
 
-def _limbs(look: Look, speed_m_s: float, gait_rad: float) -> list[_Limb]:
+def _limbs(look: Look, speed_m_s: float, gait_rad: float, crouch: float) -> list[_Limb]:
     """Capsules `start, end, radius, colour` in body heights (forward, left, up); the head is first."""
     swing_rad = min(0.33 * speed_m_s, 0.75)
     running = float(np.clip((speed_m_s - 1.8) / 1.2, 0, 1))
-    lean = 0.07 * running
-    hip_z = 0.52 - 0.05 * (swing_rad * np.sin(gait_rad)) ** 2
+    lean = 0.07 * running + 0.15 * crouch
+    fold_rad, shin_rad = 1.8 * crouch, 0.75 * crouch
+    hip_z = 0.52 - 0.05 * (swing_rad * np.sin(gait_rad)) ** 2 - 0.24 * (2 - np.cos(fold_rad) - np.cos(shin_rad))
+    hip_back = 0.24 * (np.sin(fold_rad) - np.sin(shin_rad))
 
     def at(forward: float, left: float, above_hip: float) -> np.ndarray:
-        return np.array([forward, left, hip_z + above_hip])
+        return np.array([forward - hip_back, left, hip_z + above_hip * (1 - 0.1 * crouch)])
 
     def hanging(start: np.ndarray, length: float, angle_rad: float) -> np.ndarray:
         return start + length * np.array([np.sin(angle_rad), 0, -np.cos(angle_rad)])
@@ -97,10 +106,10 @@ def _limbs(look: Look, speed_m_s: float, gait_rad: float) -> list[_Limb]:
         thigh_rad = swing_rad * np.sin(phase_rad)
         bend_rad = swing_rad * (1.2 + running) * max(0.0, np.cos(phase_rad)) + 0.3 * running
         hip, shoulder = at(0, 0.048 * side, -0.01), at(lean, 0.1 * side * look.build, 0.275)
-        knee = hanging(hip, 0.24, thigh_rad)
-        ankle = hanging(knee, 0.24, thigh_rad - bend_rad)
+        knee = hanging(hip, 0.24, thigh_rad + fold_rad)
+        ankle = hanging(knee, 0.24, thigh_rad - bend_rad - shin_rad)
         elbow = hanging(shoulder, 0.165, -0.8 * thigh_rad) + (0, 0.015 * side, 0)
-        hand = hanging(elbow, 0.17, 0.2 - 0.8 * thigh_rad + 1.2 * running)
+        hand = hanging(elbow, 0.17, 0.2 - 0.8 * thigh_rad + 1.2 * max(running, crouch))
         limbs += [
             (hip, knee, 0.047 * look.build, look.trousers),
             (knee, ankle, 0.034 * look.build, look.trousers),
