@@ -16,3 +16,4 @@ render: true
 masks: false
 blur: false
 draw: false
+privacy: full

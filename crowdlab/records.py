@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
@@ -134,6 +135,8 @@ class Verdict:
     score: float = 0.0
     """From 0, calm, to 1."""
     reason: str = ""
+    action: str | None = None
+    """What is being done, from a model that knows actions by name."""
 
 
 @dataclass(frozen=True)
@@ -148,6 +151,69 @@ class Event:
     y: float | None
     score: float
     reason: str
+    subject: str = ""
+    """The name of the zone, line, action or sequence that it is about."""
+
+    @property
+    def identity(self) -> tuple[str, float, int | None, str]:
+        """The same in every frame of an episode."""
+        return self.kind, self.start_s, self.track_id, self.subject
+
+    @property
+    def is_routine(self) -> bool:
+        """A record of ordinary traffic, and no cause for attention."""
+        return self.kind in ("line_crossing", "dwell", "action")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Something to draw on the annotated video: a label at the first point, and a path through them all."""
+
+    points_px: np.ndarray
+    label: str = ""
+    is_alert: bool = False
+    is_closed: bool = False
+
+    @classmethod
+    def box(cls, box: np.ndarray, label: str) -> "Mark":
+        return cls(box[[[0, 1], [2, 1], [2, 3], [0, 3]]], label, is_alert=True, is_closed=True)
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What a watcher makes of one frame."""
+
+    events: tuple[Event, ...] = ()
+    readings: dict[str, float] = field(default_factory=dict)
+    """Further columns of `frames.csv`: the same ones in every frame."""
+    marks: tuple[Mark, ...] = ()
+    score: float = 0.0
+
+    def __add__(self, other: "Findings") -> "Findings":
+        readings, score = self.readings | other.readings, max(self.score, other.score)
+        return Findings(self.events + other.events, readings, self.marks + other.marks, score)
+
+
+@dataclass(frozen=True)
+class Moment:
+    """What watchers read: one frame, and all that the stages before them made of it."""
+
+    frame: Frame
+    people: People
+    trails: Any = None
+    view: Any = None
+    """The observer's, on the frames where it gave one."""
+    verdict: Verdict = Verdict()
+    events: tuple[Event, ...] = ()
+    """The alarm's, and those of the earlier watchers."""
+
+    @property
+    def alarm(self) -> Event | None:
+        return next((event for event in self.events if event.kind == "crowd_anomaly"), None)
+
+
+Table = list[dict[str, Any]]
+"""Rows that sum a run up."""
 
 
 @dataclass(frozen=True)
@@ -158,15 +224,18 @@ class FrameResult:
     people: People
     """Verified and tracked."""
     count: float
-    """The best estimate of people in view. In a crowd it exceeds `len(people)`."""
+    """The best estimate of people in view. In a crowd it exceeds `len(people)`. NaN with no detector."""
     anomaly_score: float
     events: tuple[Event, ...]
-    """The episodes going on. One keeps its `kind`, `start_s` and `track_id` from frame to frame."""
+    """The episodes going on. One keeps its `identity` from frame to frame."""
     features: Features | None
     """The descriptor row, on the frames where one is computed: about ten a second."""
     sighting: Sighting = field(repr=False)
     drawings: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
     """With `draw=true`, BGR pictures of what the stages did, by name."""
+    readings: dict[str, float] = field(default_factory=dict)
+    """The further columns of `frames.csv`, such as those of zones and lines."""
+    marks: tuple[Mark, ...] = field(default=(), repr=False)
 
     @property
     def alarm(self) -> bool:

@@ -32,7 +32,9 @@ def weizmann(action: str) -> Iterator[Judgement]:
 
 
 def ped1(clip: LabelledClip, is_wanted: Callable[[int, Silhouette], bool]) -> Iterator[Judgement]:
-    pipeline = pipeline_from(SETTINGS, **dict.fromkeys(("splitter", "tracker", "counter", "observer", "anomaly")))
+    pipeline = pipeline_from(
+        SETTINGS, trails=None, watchers={}, **dict.fromkeys(("splitter", "tracker", "counter", "observer", "anomaly"))
+    )
     for result in pipeline.run(clip.frames()):
         yield from (j for j in pipeline.verifier.judgements if is_wanted(result.frame.number, j.silhouette))
 

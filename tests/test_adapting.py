@@ -128,4 +128,4 @@ def test_a_busy_view_is_divided_into_tiles(tiny_detector, monkeypatch):
 
 def test_a_folder_without_a_detector_is_explained(tmp_path, capsys):
     assert main(["adapt", str(own_data.video(tmp_path / "gate.mp4")), f"teacher={tmp_path}", f"out={tmp_path}/o"]) == 2
-    assert "Cannot load the detector" in capsys.readouterr().err
+    assert "Cannot load the model" in capsys.readouterr().err

@@ -4,14 +4,14 @@ from footage import people_at
 
 from crowdlab import Frame, InputError
 from crowdlab.records import Sighting
-from crowdlab.scene import Scene
+from crowdlab.scene import read_scene
 
 CORNER = "ignore: [[[0, 0], [49, 0], [49, 49], [0, 49]]]\n"
 
 
 def scene_from(tmp_path, text, encoding="utf-8"):
     (tmp_path / "scene.yaml").write_bytes(text.encode(encoding))
-    return Scene.read(tmp_path / "scene.yaml")
+    return read_scene(tmp_path / "scene.yaml")
 
 
 @pytest.mark.parametrize(

@@ -9,3 +9,4 @@ defaults:
   - /descriptors: default
   - /selector: default
   - /classifier: default
+  - /watchers: default

@@ -9,3 +9,4 @@ defaults:
   - /descriptors: paper
   - /selector: paper
   - /classifier: paper
+  - /watchers: site

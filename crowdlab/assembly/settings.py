@@ -15,17 +15,29 @@ from hydra.errors import HydraException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from crowdlab.errors import InputError
+from crowdlab.errors import InputError, one_of
 from crowdlab.storage.model_files import SHIPPED_MODELS, Tuning, read_header
 
 Settings = dict[str, Any]
 """Plain nested dictionaries, as `run.json` stores them."""
 
-PATH_KEYS = ("out", "scene", "weights", "detections", "data_root", "from", "data", "teacher", "detector.model")
+PATH_KEYS = (
+    "out",
+    "scene",
+    "weights",
+    "detections",
+    "data_root",
+    "from",
+    "data",
+    "teacher",
+    "detector.model",
+    "examples",
+    "matcher.model",
+)
 _TEXT_KEYS = (*PATH_KEYS, "class_map")
 _OWN_DATA = "own"
 """The benchmark that `data=` stands for."""
-_LIST_KEYS = ("tables", "seeds", "sequences")
+_LIST_KEYS = ("tables", "seeds", "sequences", "suspicious")
 _DEVICES = ("auto", "cpu", "cuda")
 _WHOLE_KEYS = {"workers": 1, "steps": 1, "batch_size": 2, "frames": 2, "max_frames": 1}
 """The least value of each."""
@@ -62,8 +74,10 @@ def settings_from(overrides: Iterable[str] = (), command: str = "run") -> Settin
     if "weights" in settings:
         settings["overridden"] = sorted(override.partition("=")[0].lstrip("+") for override in others)
         settings["models"] = _shipped_models(settings)
+        has_network = "working_scale" in (settings["detector"] or {}) and not settings.get("detections")
+        settings["used_models"] = ["network"] * has_network + list(settings["models"].keys() - {"network"})
     for_boxes = _flattened(settings.pop("for_boxes", {}))
-    if settings.get("detections") or settings.get("public_detections") or "model" in settings.get("detector", {}):
+    if settings.get("detections") or settings.get("public_detections") or "model" in (settings.get("detector") or {}):
         settings = with_tuning(settings, {key: value for key, value in for_boxes.items() if _is_number(value)})
     return with_models(settings, Path(settings["weights"])) if settings.get("weights") else settings
 
@@ -71,10 +85,13 @@ def settings_from(overrides: Iterable[str] = (), command: str = "run") -> Settin
 def with_models(settings: Settings, weights: Path) -> Settings:
     """A copy that uses a network file, or a folder with either model or both, and what was tuned with them."""
     settings = copy.deepcopy(settings)
-    names = ("network.onnx", "network.safetensors", "anomaly.safetensors")  # of two networks, the later counts
-    given = {"network": weights} if weights.is_file() else {p.stem: p for n in names if (p := weights / n).is_file()}
+    if not (kinds := ["network", "anomaly"] if "anomaly" in settings["models"] else settings["used_models"]):
+        raise InputError(f"method={settings['choices']['method']} uses no model, so it takes no weights=.")
+    # Of two networks, the later counts.
+    paths = (weights / f"{kind}{suffix}" for kind in kinds for suffix in (".onnx", ".safetensors"))
+    given = {kinds[0]: weights} if weights.is_file() else {path.stem: path for path in paths if path.is_file()}
     if not given:
-        raise InputError(f"weights={weights} is neither a model file nor a folder with network.safetensors in it.")
+        raise InputError(f"weights={weights} is neither a model file nor a folder with {kinds[0]}.safetensors in it.")
     for kind, path in given.items():
         settings["models"][kind] = str(path)
         settings = with_tuning(settings, read_header(path, kind)[1])
@@ -157,7 +174,7 @@ def _check_keys(overrides: Iterable[str], known: list[str], command: str) -> Non
 def _check_types(values: dict[str, Any], defaults: dict[str, Any]) -> None:
     for key in values.keys() & defaults.keys():
         value, default = values[key], defaults[key]
-        if isinstance(default, Mapping) and not isinstance(value, Mapping):
+        if isinstance(default, Mapping) and not isinstance(value, Mapping) and not _is_switched_off(key, value):
             raise InputError(f"{key} is a group of settings; change one of them, as in {key}.{list(default)[-1]}=...")
         if isinstance(default, bool) and value not in (True, False):
             raise InputError(f"{key} must be true or false, not '{value}'.")
@@ -165,7 +182,12 @@ def _check_types(values: dict[str, Any], defaults: dict[str, Any]) -> None:
             raise InputError(f"{key} must be a number from 0 up, not '{value}'.")
 
 
+def _is_switched_off(key: str, value: Any) -> bool:
+    return value is None and key.rpartition(".")[0] == "watchers"
+
+
 def _check(settings: Settings) -> None:
+    one_of("privacy", settings.get("privacy", "full"), ("full", "aggregate"))
     fps = settings.get("fps")
     if fps is not None and not (_is_number(fps) and _FPS_RANGE[0] <= fps <= _FPS_RANGE[1]):
         raise InputError(f"fps must be a number from {_FPS_RANGE[0]} to {_FPS_RANGE[1]}, not '{fps}'.")
@@ -195,7 +217,7 @@ def _shipped_models(settings: Settings) -> dict[str, str]:
     }
     if counts_plain_frames(settings) and (counting := models["network"].with_stem("counting")).exists():
         models["network"] = counting
-    if "classifier" in choices:
-        classifier = settings.get("shipped_classifier", choices["classifier"])
-        models["anomaly"] = SHIPPED_MODELS / "anomaly" / f"{choices['descriptors']}-{classifier}.safetensors"
+    if "classifier" in choices and (kind := settings.get("anomaly_kind", "anomaly")):
+        descriptors, classifier = (settings.get(f"shipped_{g}", choices.get(g)) for g in ("descriptors", "classifier"))
+        models[kind] = SHIPPED_MODELS / "anomaly" / f"{descriptors}-{classifier}.safetensors"
     return {kind: str(path) for kind, path in models.items()}

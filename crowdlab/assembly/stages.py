@@ -15,7 +15,7 @@ from hydra.utils import instantiate
 from crowdlab.assembly.settings import Settings
 from crowdlab.errors import InputError
 from crowdlab.pipeline import STAGES, Pipeline
-from crowdlab.scene import Scene
+from crowdlab.scene import Scene, read_scene
 from crowdlab.segmentation.given import GivenDetections
 from crowdlab.simulation.clip import BUILT_IN_SCENE, SimulatedClip
 from crowdlab.video.opening import open_source
@@ -40,18 +40,26 @@ def source_from(settings: Settings, location: str | Path | None) -> Source:
 
 
 def scene_from(settings: Settings) -> Scene:
-    return Scene.read(Path(settings["scene"])) if settings.get("scene") else Scene()
+    return read_scene(Path(settings["scene"])) if settings.get("scene") else Scene()
 
 
 def pipeline_from(settings: Settings, **replacements: Any) -> Pipeline:
     """A fresh pipeline, for one clip. `replacements` are ready-made parts, by their names in `Pipeline`."""
     parts: dict[str, Any] = {} if "scene" in replacements else {"scene": scene_from(settings)}
     if settings.get("detections"):
+        if not settings["tracker"]:
+            raise InputError(f"method={settings['choices']['method']} follows no people, so it takes no detections=.")
         parts["detector"] = GivenDetections(settings["detections"])
     parts |= replacements
-    parts |= {name: stage_from(settings, name) for name in STAGES if name not in parts}
-    if not getattr(parts["detector"], "finds_masks", True) and not getattr(parts["observer"], "reads_tracks", True):
+    for name in (name for name in STAGES if name not in parts):
+        parts[name] = stage_from(settings, name, {"scene": parts["scene"]})
+    if not getattr(parts["detector"], "finds_masks", True) and getattr(parts["observer"], "reads_masks", False):
         raise InputError("The paper's descriptors need the network's masks, and not boxes; add descriptors=default.")
+    if "watchers" not in parts:
+        offers = {"scene": parts["scene"], "names": getattr(parts["anomaly"], "actions", [])}
+        offers |= {"matcher": stage_from(settings, "matcher")} if "matcher" in settings else {}
+        wanted = {name: config for name, config in settings["watchers"].items() if config}
+        parts["watchers"] = {name: _built(f"watcher {name}", config, offers) for name, config in wanted.items()}
     return Pipeline(**parts, draw=settings.get("draw", False))
 
 
@@ -59,7 +67,9 @@ def check_together(pipeline: Pipeline, source: Source) -> None:
     """Refuses parts that do not fit each other, before anything is written."""
     for frame in itertools.islice(source, 1):
         pipeline.scene.check_fits(frame)
-    if pipeline.anomaly:
+    if not pipeline.trails and (pipeline.scene.zones or pipeline.scene.lines or pipeline.scene.ground):
+        log.warning("This method follows no people, so of the scene file it applies only 'ignore'.")
+    if pipeline.anomaly and pipeline.descriptors:
         pipeline.anomaly.judge(dict.fromkeys(pipeline.descriptors.meanings, 0.0))
     if isinstance(pipeline.detector, GivenDetections):
         last, frames = pipeline.detector.last_frame, source.expected_frames
@@ -67,19 +77,36 @@ def check_together(pipeline: Pipeline, source: Source) -> None:
             log.warning("The detections run to frame %d, but %s has about %d frames.", last, source.name, frames)
 
 
-def stage_from(settings: Settings, name: str, **values: Any) -> Any:
-    """None for a stage that is switched off. `values` are further arguments for it."""
-    if name == "detector":
-        values |= {"device": settings["device"]}
-        values |= {} if "model" in settings[name] else {"weights": Path(settings["models"]["network"])}
-    if name == "anomaly":
-        values |= {"path": Path(settings["models"]["anomaly"])}
-        if not values["path"].exists():
-            raise InputError(
-                f"No model is shipped for classifier={settings['choices']['classifier']}; it is for `eval`."
-            )
+def stage_from(settings: Settings, name: str, offers: dict[str, Any] | None = None, **values: Any) -> Any:
+    """None for a stage that is switched off. It gets the `values`, and those of the `offers` that it names."""
+    if not settings[name]:
+        return None
+    offers = {"device": settings["device"], "examples": settings.get("examples")} | (offers or {})
+    offers |= {"may_cache": settings.get("privacy") != "aggregate"}
+    if name == "detector" and "network" in settings["used_models"]:
+        values |= {"device": settings["device"], "weights": Path(settings["models"]["network"])}
+    if name == "anomaly" and (kind := settings.get("anomaly_kind", "anomaly")):
+        offers |= {"interval_s": (settings["observer"] or {}).get("interval_s")}
+        values = values or {"path" if kind == "anomaly" else "model": _fitted(settings, kind)}
+    return _built(name, settings[name], offers, **values)
+
+
+def _fitted(settings: Settings, kind: str) -> Path:
+    if (path := Path(settings["models"][kind])).exists():
+        return path
+    method, classifier = settings["choices"]["method"], settings["choices"]["classifier"]
+    if "trainer" in settings:
+        raise InputError(
+            f"method={method} needs weights=MODEL, from crowdlab train method={method} data=FOLDER out=MODEL."
+        )
+    raise InputError(f"No model is shipped for classifier={classifier}; it is for `eval`.")
+
+
+def _built(name: str, config: dict[str, Any], offers: dict[str, Any], **values: Any) -> Any:
     with _explaining(name):
-        return settings[name] and instantiate(settings[name], _convert_="all", _partial_=True)(**values)
+        build = instantiate(config, _convert_="all", _partial_=True)
+        named = signature(build).parameters.keys() - config.keys()
+        return build(**{key: offers[key] for key in offers.keys() & named} | values)
 
 
 def learner_from(settings: Settings, columns: list[str]) -> "Learner":

@@ -8,7 +8,7 @@ import numpy as np
 
 from crowdlab.benchmarks.files import MissingDataError, find
 from crowdlab.errors import InputError
-from crowdlab.video.frame_folder import read_picture
+from crowdlab.storage.pictures import read_picture
 
 CLASSES = ("sky", "building", "pole", "road", "pavement", "tree", "sign", "fence", "car", "person", "bicyclist")
 """A pixel's label is an index into these. The next index marks unlabelled pixels."""

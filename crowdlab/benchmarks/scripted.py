@@ -50,7 +50,8 @@ def _spots_m(camera: Camera, roles: list[str], rng: np.random.Generator) -> list
     """A place for each to pass or stop at: of a few, the farthest from where others stop."""
     stops, spots = [np.array([9.0, 9.0])], []
     for role in reversed(roles):
-        places = rng.uniform((0.1, 0.2), (0.9, 0.9), (12, 2))
+        margin = 0.35 if role == "pacer" else 0.1  # so that the whole beat is in view
+        places = rng.uniform((margin, 0.2), (1 - margin, 0.95 - margin / 2), (12, 2))
         places = places[(places[:, 0] < 0.55) | (places[:, 1] > 0.6)]
         spots.append(places[cdist(places, stops).min(axis=1).argmax()])
         stops += spots[-1:] if role in ("waiter", "pacer", "lingerer", "squatter") else []

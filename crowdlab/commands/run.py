@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+from collections import Counter
 from pathlib import Path
 from time import perf_counter
 
@@ -23,8 +24,11 @@ def command(locations: list[str], overrides: list[str]) -> int:
     settings = settings_from(overrides)
     if settings["detections"] and len(locations) > 1:
         raise InputError("A detections file belongs to one source; run each source by itself.")
-    if (settings["detections"] or "model" in settings["detector"]) and settings["masks"]:
-        raise InputError("masks=true needs the network, which detections= and detector=hub replace.")
+    if settings["masks"] and (settings["detections"] or not settings["detector"] or "model" in settings["detector"]):
+        raise InputError("masks=true needs the network, which this method, detections= or detector=hub leaves out.")
+    pictures = [key for key in ("render", "masks", "draw") if settings[key] and key in settings["overridden"]]
+    if settings["privacy"] == "aggregate" and pictures:
+        raise InputError(f"privacy=aggregate writes no pictures, so it cannot go with {pictures[0]}=true.")
     if settings["draw"] and settings["blur"]:
         raise InputError("draw=true shows people unblurred, so it cannot go with blur=true; leave one of them out.")
     if len(locations) <= 1:
@@ -47,7 +51,7 @@ def _analyse(source: Source, settings: Settings, folder: Path) -> int:
         pipeline = pipeline_from(settings)
         check_together(pipeline, source)
         start_s = perf_counter()
-        outputs = RunFolder(folder, source, settings, stage_from(settings, "smoother"), pipeline.stopwatch)
+        outputs = RunFolder(folder, source, settings, pipeline, stage_from(settings, "smoother"))
         with outputs, progress_bar() as progress:
             for result in progress.track(pipeline.run(source), source.expected_frames, description=source.name):
                 outputs.add(result)
@@ -61,11 +65,14 @@ def _analyse(source: Source, settings: Settings, folder: Path) -> int:
 
 def _print_summary(source: Source, summary: Summary, elapsed_s: float, folder: Path) -> None:
     rate_fps = summary.frames / elapsed_s
+    tracks = "" if summary.tracks is None else f", in {summary.tracks} tracks"
+    kinds = Counter(event.kind for event in summary.events)
     lines = [
         f"{source.name}: {summary.frames} frames, {summary.duration_s:.1f} s, analysed at {rate_fps:.0f} fps",
-        f"  People: {summary.mean_count:.1f} on average, {summary.peak_count:.0f} at most, in {summary.tracks} tracks",
-        f"  Events: {len(summary.events) or 'none'}",
-        *(f"    {e.start_s:.1f}-{e.end_s:.1f} s  {e.kind}, {e.reason}" for e in summary.events[:_SHOWN_LINES]),
+        *[f"  People: {summary.mean_count:.1f} on average, {summary.peak_count:.0f} at most{tracks}"]
+        * summary.has_count,
+        f"  Events: {', '.join(f'{count} {kind}' for kind, count in kinds.items()) or 'none'}",
+        *(f"    {e.start_s:.1f}-{e.end_s:.1f} s  {e.kind}, {e.reason}" for e in summary.alerts[:_SHOWN_LINES]),
         *(f"  Damage: {problem}" for problem in source.problems[-_SHOWN_LINES:]),
         f"  Report: {(folder / 'report.html').resolve()}",
     ]

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from hydra.utils import get_method
+
 from crowdlab.assembly import Settings, settings_from
 from crowdlab.errors import InputError
 from crowdlab.evaluation.own_data import check_scorable
@@ -19,7 +21,7 @@ from crowdlab.training.network.processes import Team
 
 _SHOWN = (
     *("mae", "rmse", "mean_error", "tracking_accuracy", "hota", "idf1", "person_iou", "mean_iou"),
-    *("auc", "balanced_accuracy", "episodes_detected", "alarm_delay_s", "false_alarms_per_hour"),
+    *("auc", "accuracy", "balanced_accuracy", "episodes_detected", "alarm_delay_s", "false_alarms_per_hour"),
 )
 
 
@@ -27,6 +29,12 @@ def command(words: list[str], overrides: list[str]) -> int:
     if words:
         raise InputError(f"Expected key=value, not '{words[0]}'; as in crowdlab train data=PATH.")
     settings = settings_from(overrides, "train")
+    if "trainer" in settings:
+        out = Path(settings["out"] or new_folder(f"{settings['choices']['method']}-model"))
+        metrics = get_method(settings["trainer"])(
+            settings, folder := ModelFolder(out, "train", overwrite=settings["overwrite"])
+        )
+        return report(metrics, folder) if metrics else 0
     check_trainable(settings)
     if "data" in settings:
         check_scorable(data := load_data(settings), settings)
@@ -51,6 +59,9 @@ def command(words: list[str], overrides: list[str]) -> int:
 
 
 def check_trainable(settings: Settings) -> None:
+    if "scorers" in settings or not settings["detector"]:
+        advice = "; give run a folder of pictures, as in examples=carts/" * ("examples" in settings)
+        raise InputError(f"method={settings['choices']['method']} has no network to fit{advice}.")
     if "model" in settings["detector"]:
         raise InputError("detector=hub is not trained here; `crowdlab adapt teacher=NAME` learns from it.")
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from crowdlab.geometry.resizing import resize
-from crowdlab.motion.flow import MIN_SIDE_PX, DenseFlow, flow_size_px
+from crowdlab.motion.flow import MIN_SIDE_PX, DenseFlow, carried_along, flow_size_px
 from crowdlab.records import MOVERS, CrowdView, Features
 
 _AXES = {
@@ -57,9 +57,8 @@ class Movers:
 
     def _along_paths(self, moves: np.ndarray, gap_s: float) -> np.ndarray:
         """Each point's velocity, averaged over the way that it came. Limbs swing to and fro, and so drop out."""
-        origins = np.indices(moves.shape[1::-1], np.float32).T - moves
         latest = moves / np.float32(gap_s)
-        carried = [cv2.remap(old, origins, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) for old in self._carried]  # type: ignore[call-overload]
+        carried = carried_along(self._carried, moves)
         # It starts from rest, or the limbs of the first step would count in full.
         mean, last, last_but_one = carried or [np.zeros_like(latest)] * 3
         # The median of three removes a damaged frame's spike.

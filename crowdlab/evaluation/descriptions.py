@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -23,18 +24,21 @@ _LATER_CODE = (
     "selection",
     "classifiers",
     "metrics",
+    "events",
+    "matching",
 )
 
 
 def described(clip: LabelledClip, settings: Settings) -> tuple[Description, list[str]]:
     """The rows, and any damage that reading the clip met."""
     reads_tracks = getattr(stage_from(settings, "observer"), "reads_tracks", True)
-    tracking, idle = ["verifier", "splitter", "tracker"], ["counter", "anomaly"]
+    tracking, idle = ["verifier", "splitter", "tracker"], ["counter", "anomaly", "trails"]
     used = ["preprocessor", "detector", "observer", "descriptors", *(tracking if reads_tracks else ())]
 
     def compute() -> dict[str, np.ndarray]:
-        pipeline = pipeline_from(settings, scene=clip.scene, **dict.fromkeys(idle if reads_tracks else idle + tracking))
-        description = Description.of(pipeline.run(clip.frames()), list(pipeline.descriptors.meanings))
+        left_out: dict[str, Any] = dict.fromkeys(idle if reads_tracks else idle + tracking)
+        pipeline = pipeline_from(settings, scene=clip.scene, watchers={}, **left_out)
+        description = Description.of(pipeline.run(clip.frames()), columns)
         return asdict(description) | {"problems": np.array(clip.source.problems, str)}
 
     stages = {name: settings[name] for name in used}

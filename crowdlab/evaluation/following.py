@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from crowdlab.assembly import Settings, pipeline_from, stage_from
-from crowdlab.records import Frame
+from crowdlab.records import Event, Frame
 from crowdlab.storage import mot_rows
 
 
@@ -23,10 +23,18 @@ class Followed:
 
 def follow(frames: Iterable[Frame], settings: Settings, **replacements: Any) -> Followed:
     counts, causal, times_s = {}, {}, []
-    for result in pipeline_from(settings, observer=None, anomaly=None, **replacements).run(frames):
+    for result in pipeline_from(settings, observer=None, anomaly=None, trails=None, watchers={}, **replacements).run(
+        frames
+    ):
         counts[result.frame.number], causal[result.frame.number] = result.count, result.people
         times_s.append(result.frame.time_s)
     if not (smoother := stage_from(settings, "smoother")):
         return Followed(counts, causal, causal)
     table = smoother.smooth(mot_rows.as_table(causal), np.array(list(causal)), np.array(times_s))
     return Followed(counts, causal, mot_rows.by_frame(table))
+
+
+def events_in(frames: Iterable[Frame], settings: Settings, **replacements: Any) -> list[Event]:
+    """Those of the watchers, each as it was when it ended."""
+    results = pipeline_from(settings, observer=None, anomaly=None, **replacements).run(frames)
+    return list({event.identity: event for result in results for event in result.events}.values())

@@ -68,7 +68,7 @@ def measure_person_size(clip: PointClip, camera: PointCamera, settings: Settings
     by_height, area, people = PersonSize(intercept, slope), 0.0, 0
     clip = clip.part(min(clip.truth), min(max(clip.truth), min(clip.truth) + _MEASURED_FRAMES - 1))
     idle = dict.fromkeys(("verifier", "splitter", "tracker", "counter", "observer", "anomaly"))
-    for result in pipeline_from(settings, **idle).run(clip.frames()):
+    for result in pipeline_from(settings, trails=None, watchers={}, **idle).run(clip.frames()):
         people += len(camera.in_region(clip.truth[result.frame.number]))
         for silhouette in silhouettes_of(np.asarray(result.sighting.mask_logits), camera.region.shape):
             rise_px = (_CENTRE_DROP - camera.drop) * np.sqrt(by_height.areas_px(silhouette.centre_px[1:]))[0]

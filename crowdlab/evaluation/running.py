@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from hydra.utils import get_method
+
 from crowdlab.assembly import Settings, settings_from, stage_from
 from crowdlab.errors import InputError, one_of
 from crowdlab.evaluation.result import Evaluation
@@ -30,6 +32,12 @@ def load_data(settings: Settings) -> Any:
 
 def evaluate(settings: Settings) -> Evaluation:
     one_of("split", settings["split"], ("test", "val"))
+    method, benchmark = settings["choices"]["method"], settings["choices"]["benchmark"]
+    # A method may name the only benchmarks that suit it, and its own way of scoring each.
+    if benchmark not in (scorers := settings.get("scorers", {benchmark: None})):
+        raise InputError(f"method={method} is scored on benchmark={' or '.join(scorers)} alone.")
+    if scorers[benchmark]:
+        return get_method(scorers[benchmark])(settings)
     return stage_from(settings, "benchmark").score(load_data(settings), settings)
 
 

@@ -31,7 +31,9 @@ def save(evaluation: Evaluation, settings: Settings, folder: Path, **facts: Any)
     if evaluation.tuning:
         _save_models(settings, evaluation.tuning, folder)
     write_json(folder / "metrics.json", metrics)
-    write_record(folder, settings, ["network"], {"finished": True} | facts)
+    write_record(
+        folder, settings, ["network"] if "network" in settings["used_models"] else [], {"finished": True} | facts
+    )
     return metrics
 
 

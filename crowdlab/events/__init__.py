@@ -1,1 +1,1 @@
-"""Turns scores into episodes."""
+"""Watchers: they turn scores, trails and pictures into episodes."""

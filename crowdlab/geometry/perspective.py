@@ -9,12 +9,12 @@ _FOCAL_WIDTHS = 1.2
 _MAX_DEPTH_GAIN = 2.5
 
 
-def depth_gain(growth_per_row: np.ndarray, frame_width_px: int) -> np.ndarray:
+def depth_gain(growth_per_row: np.ndarray, frame_width_px: float, most: float = _MAX_DEPTH_GAIN) -> np.ndarray:
     """How much a step toward the camera is foreshortened, where people grow by this share for each row down.
 
     It is the cotangent of the angle below the horizon.
     """
-    return (_FOCAL_WIDTHS * frame_width_px * growth_per_row).clip(1, _MAX_DEPTH_GAIN)
+    return (_FOCAL_WIDTHS * frame_width_px * growth_per_row).clip(1, most)
 
 
 def heights_by_row(known_rows: np.ndarray, known_heights_px: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -54,6 +54,10 @@ class Perspective:
         expected_px = (self._mean_px + self._slope * offset_px).clip(0.1 * self._mean_px)
         doubt = 0.05 * np.abs(offset_px) / self._row_spread_px  # grows away from the rows that people walked
         return (np.abs(np.log(people.heights_px / expected_px)) - doubt).clip(0)
+
+    @property
+    def growth_px_per_row(self) -> float:
+        return max(self._slope, 0.0)
 
     def depth_gain(self, people: People, frame_width_px: int) -> np.ndarray:
         return depth_gain(self._slope / people.heights_px, frame_width_px)

@@ -10,7 +10,8 @@ import numpy as np
 from crowdlab.errors import InputError
 from crowdlab.labels.marks import FrameLabels
 from crowdlab.records import Frame
-from crowdlab.video.frame_folder import FrameFolder, read_picture, sequence_fps
+from crowdlab.storage.pictures import read_picture
+from crowdlab.video.frame_folder import FrameFolder, sequence_fps
 from crowdlab.video.video_file import VideoFile
 
 _NOMINAL_FPS = 1.0

@@ -9,7 +9,8 @@ from pathlib import Path, PurePosixPath
 
 from crowdlab.errors import InputError
 from crowdlab.labels.clips import Clip
-from crowdlab.video.frame_folder import PICTURE_SUFFIXES, natural_order
+from crowdlab.storage.pictures import PICTURE_SUFFIXES
+from crowdlab.video.frame_folder import natural_order
 
 VIDEO_SUFFIXES = {
     *(".3gp", ".asf", ".avi", ".dav", ".flv", ".h264", ".m2ts", ".m4v", ".mkv", ".mov"),

@@ -29,3 +29,9 @@ def flow_size_px(shape: tuple[int, ...], scale: float, max_area_px: int) -> tupl
     """The `(width, height)` at which to compute flow."""
     scale = min(scale, np.sqrt(max_area_px / (shape[0] * shape[1])))
     return max(MIN_SIDE_PX, round(shape[1] * scale)), max(MIN_SIDE_PX, round(shape[0] * scale))
+
+
+def carried_along(planes: list[np.ndarray], moves_px: np.ndarray) -> list[np.ndarray]:
+    """Maps of the earlier picture, moved to where their pixels are in the later one."""
+    origins = np.indices(moves_px.shape[1::-1], np.float32).T - moves_px
+    return [cv2.remap(plane, origins, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) for plane in planes]  # type: ignore[call-overload]

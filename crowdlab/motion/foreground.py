@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from crowdlab.geometry.resizing import resize
+from crowdlab.geometry.resizing import shrunk
 
 _AREA_PX = 320 * 240
 _LEVELS_PER_S = 6.0
@@ -19,8 +19,7 @@ class Foreground:
 
     def update(self, image: np.ndarray, time_s: float) -> np.ndarray:
         """A small map that spans the frame: 255 for foreground, else 0."""
-        scale = min(1.0, np.sqrt(_AREA_PX / (image.shape[0] * image.shape[1])))
-        small = resize(image, (max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))))
+        small = shrunk(image, _AREA_PX)
         if small.shape != self._background.shape:
             self._background, self._learned_s = small, time_s
         difference = cv2.cvtColor(cv2.absdiff(small, self._background), cv2.COLOR_BGR2GRAY)

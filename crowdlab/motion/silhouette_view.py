@@ -47,6 +47,7 @@ class SilhouetteObserver:
     max_area_px: int
 
     reads_tracks: ClassVar = False
+    reads_masks: ClassVar = True
 
     def __post_init__(self) -> None:
         self._flow, self._labeller = DenseFlow(), Labeller()

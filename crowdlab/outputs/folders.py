@@ -18,6 +18,7 @@ _MODEL_FILES = (
     "network.safetensors",
     "network.onnx",
     "anomaly.safetensors",
+    "actions.safetensors",
     "run.json",
     "metrics.json",
     "curves/events.out.tfevents.*",
@@ -25,6 +26,7 @@ _MODEL_FILES = (
 _FILES = {
     "run": (
         *("run.json", "frames.csv", "tracks.txt", "events.csv", "annotated.mp4", "stages.mp4", "report.html"),
+        *("summary.json", "trajectories.txt"),
         f"masks/{'[0-9]' * 6}*.png",
     ),
     "eval": ("run.json", "metrics.json", "predictions.csv"),

@@ -1,5 +1,6 @@
 """Every picture that a run writes or keeps: the annotated video, masks, and stills for the report."""
 
+from collections import Counter
 from pathlib import Path
 
 import cv2
@@ -12,23 +13,24 @@ from crowdlab.outputs.overlay import Overlay
 from crowdlab.outputs.video_writer import VideoWriter
 from crowdlab.records import FrameResult
 
-MAX_THUMBNAILS = 200
+MAX_THUMBNAILS_PER_KIND = 60
 _THUMBNAIL_SIDE_PX, _BACKDROP_SIDE_PX = 320, 800
 _MAX_STILLS = 16
 
 
 class Pictures:
-    def __init__(self, folder: Path, fps: float, *, render: bool, masks: bool, blur: bool) -> None:
+    def __init__(self, folder: Path, fps: float, *, render: bool, masks: bool, blurring: Blurring | None) -> None:
         self._folder, self._fps, self._render, self._masks = folder, fps, render, masks
-        self._blurring = Blurring() if blur else None
+        self._blurring = blurring
         self._overlay = Overlay()
         self._video: VideoWriter | None = None
         self._stages_video: VideoWriter | None = None
         self._stills: list[np.ndarray] = []
         self._frames, self._frames_per_still = 0, 1
         self.size_px: tuple[int, ...] | None = None
-        self.thumbnails: dict[float, np.ndarray] = {}
-        """By the start time of the events that they show."""
+        self.thumbnails: dict[tuple, np.ndarray] = {}
+        """By the identity of each event, the frame in which it was first reported."""
+        self._thumbnails_of: Counter[str] = Counter()
 
     def add(self, result: FrameResult) -> None:
         if (image := result.frame.image) is None:
@@ -46,11 +48,13 @@ class Pictures:
         self._keep_still(image)
 
         time_s = result.frame.time_s
-        wants_thumbnail = len(self.thumbnails) < MAX_THUMBNAILS and any(e.start_s == time_s for e in result.events)
-        if self._render or wants_thumbnail:
+        new = [e for e in result.events if not e.is_routine and e.identity not in self.thumbnails]
+        new = [event for event in new if self._thumbnails_of[event.kind] < MAX_THUMBNAILS_PER_KIND]
+        if self._render or new:
             image = self._overlay.draw(image, result)
-        if wants_thumbnail:
-            self.thumbnails[time_s] = self._shrunk(image, _THUMBNAIL_SIDE_PX)
+        for event in new:
+            self.thumbnails[event.identity] = self._shrunk(image, _THUMBNAIL_SIDE_PX)
+            self._thumbnails_of[event.kind] += 1
         if self._render:
             self._video = self._video or VideoWriter(self._folder / "annotated.mp4", self._fps, image.shape)
             self._video.add(image, time_s)

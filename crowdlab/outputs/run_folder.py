@@ -7,13 +7,15 @@ from typing import Any, Protocol, Self
 import numpy as np
 
 from crowdlab.errors import InputError
-from crowdlab.outputs.folders import output_files, write_record
+from crowdlab.outputs.blurring import Blurring
+from crowdlab.outputs.folders import output_files, write_json, write_record
+from crowdlab.outputs.ground_tracks import write_ground_tracks
 from crowdlab.outputs.pictures import Pictures
 from crowdlab.outputs.report import write_report
 from crowdlab.outputs.summary import Summary
 from crowdlab.outputs.tables import Tables
+from crowdlab.pipeline import Pipeline
 from crowdlab.records import Event, FrameResult
-from crowdlab.stopwatch import Stopwatch
 from crowdlab.video.source import Source
 
 
@@ -25,11 +27,11 @@ class RunFolder:
     """A context manager. However the run ends, the tables and the video so far are left readable."""
 
     def __init__(
-        self, folder: Path, source: Source, settings: dict[str, Any], smoother: Smoother | None, stopwatch: Stopwatch
+        self, folder: Path, source: Source, settings: dict[str, Any], pipeline: Pipeline, smoother: Smoother | None
     ) -> None:
         self._folder, self._source, self._settings = folder, source, settings
-        self._smoother, self._stopwatch = smoother, stopwatch
-        self._ongoing: dict[tuple[str, float, int | None], Event] = {}
+        self._pipeline, self._smoother, self._stopwatch = pipeline, smoother, pipeline.stopwatch
+        self._ongoing: dict[tuple, Event] = {}
         self.summary = Summary()
 
     def __enter__(self) -> Self:
@@ -41,9 +43,9 @@ class RunFolder:
         for path in stale:
             path.unlink()
         self._write_record(finished=False)
-        self._tables = Tables(self._folder)
-        wanted = {key: self._settings[key] for key in ("render", "masks", "blur")}
-        self._pictures = Pictures(self._folder, self._source.fps, **wanted)
+        is_aggregate = self._settings["privacy"] == "aggregate"
+        self._tables = Tables(self._folder, with_tracks=not is_aggregate)
+        self._pictures = None if is_aggregate else self._new_pictures()
         return self
 
     def add(self, result: FrameResult) -> None:
@@ -51,7 +53,8 @@ class RunFolder:
             self._tables.add(result)
             self.summary.add(result, self._source.fps)
             self._end_events_except(result.events)
-            self._pictures.add(result)
+            if self._pictures:
+                self._pictures.add(result)
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
@@ -59,18 +62,38 @@ class RunFolder:
         with self._stopwatch("outputs"):
             self._end_events_except(())
             self._tables.close()
-            self._pictures.close()
+            if self._pictures:
+                self._pictures.close()
+            self.summary.tables = self._pipeline.summaries()
+            if self.summary.tables:
+                write_json(self._folder / "summary.json", self.summary.tables)
             if error is None:
-                frames, tracks = self._tables.read_frames(), self._tables.read_tracks()
-                if self._smoother:
-                    tracks = self._smoother.smooth(tracks, frames[:, 0], frames[:, 1])
-                    self._tables.replace_tracks(tracks)
-                self.summary.tracks = len(np.unique(tracks[:, 1]))
-                write_report(self._folder / "report.html", self._source, self.summary, frames, tracks, self._pictures)
+                self._finish()
         self._write_record(finished=error is None)
 
+    def _new_pictures(self) -> Pictures:
+        detector = self._pipeline.detector
+        whole = not (detector and getattr(detector, "finds_still_people", True))
+        blurring = Blurring(whole=whole) if self._settings["blur"] else None
+        render, masks = self._settings["render"], self._settings["masks"]
+        return Pictures(self._folder, self._source.fps, render=render, masks=masks, blurring=blurring)
+
+    def _finish(self) -> None:
+        """What needs hindsight."""
+        self.summary.events.sort(key=lambda event: event.start_s)
+        self._tables.replace_events(self.summary.events)
+        frames, scene = self._tables.read_frames(), self._pipeline.scene
+        if (tracks := self._tables.read_tracks() if self._pipeline.detector else None) is not None:
+            if self._smoother:
+                tracks = self._smoother.smooth(tracks, frames["frame"], frames["time_s"])
+                self._tables.replace_tracks(tracks)
+            self.summary.tracks = len(np.unique(tracks[:, 1]))
+            if scene.ground:
+                write_ground_tracks(self._folder / "trajectories.txt", tracks, frames, scene.ground, self._source.fps)
+        write_report(self._folder / "report.html", self._source, scene, self.summary, frames, tracks, self._pictures)
+
     def _end_events_except(self, events: tuple[Event, ...]) -> None:
-        ongoing = {(event.kind, event.start_s, event.track_id): event for event in events}
+        ongoing = {event.identity: event for event in events}
         for ended in (event for key, event in self._ongoing.items() if key not in ongoing):
             self._tables.add_event(ended)
             self.summary.events.append(ended)
@@ -79,10 +102,5 @@ class RunFolder:
     def _write_record(self, *, finished: bool) -> None:
         source = {"name": self._source.name, "fps": self._source.fps, "problems": self._source.problems}
         seconds = {stage: round(seconds, 3) for stage, seconds in self._stopwatch.seconds.items()}
-        models = (
-            ["anomaly"]
-            if self._settings["detections"] or "model" in self._settings["detector"]
-            else ["network", "anomaly"]
-        )
         facts = {"finished": finished, "source": source, "frames": self.summary.frames, "stage_seconds": seconds}
-        write_record(self._folder, self._settings, models, facts)
+        write_record(self._folder, self._settings, self._settings["used_models"], facts)

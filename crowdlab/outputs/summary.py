@@ -1,8 +1,9 @@
 """A run's headline figures, kept up as results arrive."""
 
+import math
 from dataclasses import dataclass, field
 
-from crowdlab.records import Event, FrameResult
+from crowdlab.records import Event, FrameResult, Table
 
 
 @dataclass
@@ -11,8 +12,18 @@ class Summary:
     duration_s: float = 0.0
     mean_count: float = 0.0
     peak_count: float = 0.0
-    tracks: int = 0
+    tracks: int | None = None
     events: list[Event] = field(default_factory=list)
+    tables: dict[str, Table] = field(default_factory=dict)
+
+    @property
+    def has_count(self) -> bool:
+        return not math.isnan(self.mean_count)
+
+    @property
+    def alerts(self) -> list[Event]:
+        """Those about the crowd come first."""
+        return sorted((event for event in self.events if not event.is_routine), key=lambda e: e.track_id is not None)
 
     def add(self, result: FrameResult, fps: float) -> None:
         self.frames += 1

@@ -23,8 +23,11 @@ class ModelFolder:
 
     def begin(self, key: str, kinds: set[str]) -> bool:
         """Whether an unfinished training with the same key goes on. It will give models of these `kinds`."""
-        if lost := [path for path in self.path.glob("*.safetensors") if path.stem in {"network", "anomaly"} - kinds]:
-            raise InputError(f"This training has nothing in place of {lost[0]}; to keep it, add weights={self.path}.")
+        if lost := [
+            path for path in self.path.glob("*.safetensors") if path.stem in {"network", "anomaly", "actions"} - kinds
+        ]:
+            advice = "choose another out=" if "actions" in {lost[0].stem, *kinds} else f"add weights={self.path}"
+            raise InputError(f"This training has nothing in place of {lost[0]}; to keep it, {advice}.")
         if is_resumed := (earlier := self._planned_key()) == key:
             check_free(self.path, self._command, overwrite=self._overwrite or (self.work / "run.json").exists())
             return is_resumed

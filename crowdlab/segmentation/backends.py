@@ -5,9 +5,11 @@ import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from crowdlab.devices import device_for
 from crowdlab.errors import InputError
 from crowdlab.storage.cache import cache_folder
 from crowdlab.storage.model_files import digest, is_onnx
@@ -16,7 +18,7 @@ Backend = Callable[[np.ndarray], np.ndarray]
 """From one RGB picture, whose sides divide by 32, to its maps `(channels, rows, columns)`."""
 
 
-def load_backend(weights: Path, device: str) -> Backend:
+def load_backend(weights: Path, device: str, may_cache: bool = True) -> Backend:
     if is_onnx(weights):
         if device == "cuda":
             raise InputError(
@@ -25,19 +27,10 @@ def load_backend(weights: Path, device: str) -> Backend:
         return onnx_backend(weights)
     if device_for(device) == "cuda":
         return torch_backend(weights, "cuda")
-    return _cached_onnx_backend(_compiled(weights))
-
-
-def device_for(device: str) -> str:
-    """`cpu` or `cuda`, for a setting that may also be `auto`."""
-    if device != "cpu":
-        import torch
-
-        if torch.cuda.is_available():
-            return "cuda"
-        if device == "cuda":
-            raise InputError("device=cuda, but PyTorch finds no CUDA device; use device=cpu.")
-    return "cpu"
+    if may_cache or _compiled_path(weights).exists():
+        return _cached_onnx_backend(_compiled(weights, _compiled_path(weights)))
+    with TemporaryDirectory() as folder:
+        return onnx_backend(_compiled(weights, Path(folder, "network.onnx")))
 
 
 def torch_backend(weights: Path, device: str) -> Backend:
@@ -73,10 +66,13 @@ _cached_onnx_backend = cache(onnx_backend)
 """For compiled networks, whose names change with their content."""
 
 
-def _compiled(weights: Path) -> Path:
+def _compiled_path(weights: Path) -> Path:
     """The cached ONNX file for these weights and this definition of the network."""
     key = hashlib.sha256((digest(weights) + digest(Path(__file__).with_name("network.py"))).encode()).hexdigest()
-    path = cache_folder() / "networks" / f"{key[:24]}.onnx"
+    return cache_folder() / "networks" / f"{key[:24]}.onnx"
+
+
+def _compiled(weights: Path, path: Path) -> Path:
     if not path.exists():
         from crowdlab.segmentation.exporting import export
 

@@ -18,12 +18,14 @@ PERSON_CLASS = "person"
 
 
 class NetworkDetector:
-    def __init__(self, weights: str | Path, device: str, working_scale: WorkingScale, min_score: float) -> None:
+    def __init__(
+        self, weights: str | Path, device: str, working_scale: WorkingScale, min_score: float, may_cache: bool = True
+    ) -> None:
         self.classes: list[str] = read_header(Path(weights), "network")[0].get("classes", [])
         """Empty for a network that finds only people."""
         if self.classes and (PERSON_CLASS not in self.classes or len(set(self.classes)) < 2):
             raise InputError(f"{weights} needs a class named '{PERSON_CLASS}' and at least one other.")
-        self._backend = load_backend(Path(weights), device)
+        self._backend = load_backend(Path(weights), device, may_cache)
         self._working_scale = working_scale
         self._min_score = min_score
 

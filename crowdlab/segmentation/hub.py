@@ -1,7 +1,6 @@
 """Finds people with any `transformers` object detector."""
 
 import itertools
-import os
 from typing import Any
 
 import cv2
@@ -9,10 +8,11 @@ import numpy as np
 import torch
 from torchvision.ops import nms
 
+from crowdlab.devices import device_for
 from crowdlab.errors import InputError
 from crowdlab.records import PERSON_NAMES, Frame, People, Sighting
-from crowdlab.segmentation.backends import device_for
 from crowdlab.segmentation.precision import quickest_precision
+from crowdlab.storage.hub import loading_from_hub
 
 Tile = tuple[int, int, int, int]
 """`x1, y1, x2, y2`."""
@@ -94,19 +94,9 @@ def merged(findings: list[People]) -> People:
 
 
 def _loaded(model: str) -> tuple[Any, Any]:
-    # Read when the library loads. Without it, downloads report what the model is used with.
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    try:
-        import transformers
-    except ImportError as error:
-        raise InputError('Hub detectors need transformers: pip install ".[teacher]" in crowdlab\'s folder.') from error
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
+    with loading_from_hub(model) as transformers:
         processor = transformers.AutoImageProcessor.from_pretrained(model, trust_remote_code=False)
         detector = transformers.AutoModelForObjectDetection.from_pretrained(
             model, use_safetensors=True, trust_remote_code=False
         )
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot load the detector {model}: {str(error).splitlines()[0]}") from error
     return processor, detector.eval()

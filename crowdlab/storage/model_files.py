@@ -17,7 +17,11 @@ FORMAT_VERSION = 3
 SHIPPED_MODELS = Path(__file__).parents[1] / "weights"
 HEADER_KEY = "crowdlab"
 MOVER_BANDS = "descriptors.members.movers.bands"
-TUNABLE = (MOVER_BANDS, "counter.density_alone", "alarm.raise_score", "alarm.clear_score")
+CHLAC_SETTINGS = (
+    *("observer.interval_s", "descriptors.window_s"),
+    *(f"descriptors.members.chlac.{key}" for key in ("max_area_px", "min_difference", "spacing_px")),
+)
+TUNABLE = (MOVER_BANDS, "counter.density_alone", "alarm.raise_score", "alarm.clear_score", *CHLAC_SETTINGS)
 
 Tuning = dict[str, float]
 """Settings that were fitted together with a model, by their dotted names. Only those in `TUNABLE` are read back."""

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from crowdlab.geometry import appearance
 from crowdlab.geometry.assignment import assign
 from crowdlab.geometry.boxes import from_crown_and_size, to_crown_and_size
 from crowdlab.records import UNTRACKED, Frame, People
-from crowdlab.tracking import appearance
+from crowdlab.tracking import kalman
 
 _TRACK = np.dtype(
     [
@@ -76,10 +77,8 @@ class HungarianTracker:
     def _predict(self, time_s: float) -> None:
         step_s = 0.0 if self._time_s is None else time_s - self._time_s
         self._time_s = time_s
-        motion = np.array([[1, step_s], [0, 1]])
-        drift = self.agility**2 * np.array([[step_s**3 / 3, step_s**2 / 2], [step_s**2 / 2, step_s]])
         self._tracks["crown_px"] += self._tracks["velocity_px_s"] * step_s
-        self._tracks["covariance"] = motion @ self._tracks["covariance"] @ motion.T + drift
+        self._tracks["covariance"] = kalman.predicted(self._tracks["covariance"], step_s, self.agility)
 
     def _as_tracks(self, frame: Frame, candidates: People) -> np.ndarray:
         """Each candidate as the track that it would start."""
@@ -122,10 +121,9 @@ class HungarianTracker:
         variance = tracks["covariance"][:, 0, 0] + self.position_noise**2
         surprise = (miss_px**2).sum(axis=1) / (tracks["size_px"][:, 1] ** 2 * variance)
         covariance = tracks["covariance"] * (surprise / self.swerve_surprise).clip(1, 4)[:, None, None]
-        gain = covariance[:, :, 0] / (covariance[:, :1, 0] + self.position_noise**2)
+        gain, tracks["covariance"] = kalman.corrected(covariance, self.position_noise)
         tracks["crown_px"] += gain[:, :1] * miss_px
         tracks["velocity_px_s"] += gain[:, 1:] * miss_px
-        tracks["covariance"] = covariance - gain[:, :, None] * covariance[:, None, 0]
 
         tracks["hits"] += 1
         gap_s = seen["seen_s"] - tracks["seen_s"]

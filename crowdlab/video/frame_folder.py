@@ -6,16 +6,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-import cv2
-import numpy as np
-
 from crowdlab.errors import InputError
 from crowdlab.records import Frame
+from crowdlab.storage.pictures import PICTURE_SUFFIXES, read_picture
 from crowdlab.video.source import check_size
 
 log = logging.getLogger(__name__)
-
-PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
 
 
 class FrameFolder:
@@ -66,14 +62,6 @@ class FrameFolder:
                 log.warning("Pictures change size at %s. Each keeps its own pixels, so tracks break there.", path)
             sizes.add(image.shape)
             yield Frame(number, (number - 1) / self.fps, image)
-
-
-def read_picture(path: Path) -> np.ndarray | None:
-    try:
-        # Not imread, which cannot open non-ASCII paths on Windows.
-        return cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
-    except (OSError, cv2.error):
-        return None
 
 
 def _is_picture(path: Path) -> bool:

@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 from crowdlab.errors import InputError
-from crowdlab.video.frame_folder import PICTURE_SUFFIXES, FrameFolder
+from crowdlab.storage.pictures import PICTURE_SUFFIXES
+from crowdlab.video.frame_folder import FrameFolder
 from crowdlab.video.video_file import VideoFile
 
 

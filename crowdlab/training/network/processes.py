@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch import distributed, nn
 
-from crowdlab.segmentation.backends import device_for
+from crowdlab.devices import device_for
 
 
 @dataclass(frozen=True)

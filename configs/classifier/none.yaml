@@ -1,0 +1,4 @@
+# @package _global_
+anomaly_kind: null
+anomaly: null
+alarm: null

@@ -1,0 +1,3 @@
+# @package _global_
+tracker: null
+smoother: null

@@ -1,0 +1,12 @@
+"""How much of the picture is speeding up."""
+
+from typing import Any, ClassVar
+
+from crowdlab.records import Features
+
+
+class AcceleratingShare:
+    meanings: ClassVar = {"acceleration.share": "the share of the picture that is speeding up"}
+
+    def describe(self, view: Any) -> Features:
+        return {"acceleration.share": view.share}

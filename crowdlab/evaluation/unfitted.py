@@ -1,0 +1,59 @@
+"""Anomaly detection on UMN by methods that see no abnormal label."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from crowdlab.assembly import Settings, pipeline_from, stage_from
+from crowdlab.benchmarks.clips import NORMAL, LabelledClip
+from crowdlab.errors import one_of
+from crowdlab.evaluation.action_rows import fitted
+from crowdlab.evaluation.frame_table import Answers, FrameTable, above
+from crowdlab.evaluation.result import Evaluation
+from crowdlab.evaluation.running import load_data
+
+
+def score(settings: Settings) -> Evaluation:
+    table = _table(settings)
+    levels = [_levels(clip, settings) for clip in table.clips]
+    return _evaluation(table, levels, settings, "Nothing is fitted, and the thresholds were chosen on simulated scenes")
+
+
+def score_by_camera(settings: Settings) -> Evaluation:
+    table, levels = _table(settings), []
+    places = np.array([clip.place for clip in table.clips])[table.clip_index]
+    for index, clip in enumerate(table.clips):
+        known = (places == clip.place) & (table.clip_index != index) & (table.labels == NORMAL)
+        model = fitted(["normal"], [table.values[known]], settings)
+        levels.append(_levels(clip, settings, anomaly=stage_from(settings, "anomaly", model=model)))
+    words = "One class: each clip is scored by a model of the normal frames in its camera's other clips"
+    return _evaluation(table, levels, settings, f"{words}. The design was developed on this set")
+
+
+def _table(settings: Settings) -> FrameTable:
+    one_of("protocol", settings["protocol"], ("leave-one-clip-out",))
+    one_of("split", settings["split"], ("test",))
+    data = load_data(settings)
+    return FrameTable.of(data.clips, data.classes, settings)
+
+
+def _levels(clip: LabelledClip, settings: Settings, **parts: Any) -> list[float]:
+    pipeline = pipeline_from(settings, scene=clip.scene, watchers={}, **parts)
+    return [result.anomaly_score for result in pipeline.run(clip.frames())]
+
+
+def _evaluation(table: FrameTable, levels: list[list[float]], settings: Settings, words: str) -> Evaluation:
+    scores = np.concatenate(levels)
+    answers = Answers((scores > 0.5).astype(int), scores)
+    trivial = {
+        "majority class": Answers(np.zeros(len(scores), int), np.zeros(len(scores))),
+        "smoothed mean optical flow": above(table.flow, np.quantile(table.flow[table.labels == NORMAL], 0.95)),
+    }
+    places = np.array([clip.place for clip in table.clips])[table.clip_index]
+    return replace(
+        table.evaluation(
+            answers, trivial, settings, f"{words}; {settings['labels']} labels, caption blanked; frames pooled."
+        ),
+        parts={place: table.scores(answers, where=places == place) for place in dict.fromkeys(places.tolist())},
+    )

@@ -1,0 +1,1 @@
+"""The place that a crowd flees from (Xu et al. 2020)."""

@@ -1,0 +1,49 @@
+"""Where backward lines meet most densely."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+_MIN_ANGLE_RAD = np.radians(10)
+_MAX_LINES = 80
+
+
+def escape_centre(
+    points_px: np.ndarray, directions: np.ndarray, size_px: np.ndarray, neighbour_share: float
+) -> np.ndarray | None:
+    """The mean of the densest intersection's neighbours, who are this share of all. None without intersections."""
+    chosen = np.linspace(0, len(points_px) - 1, min(len(points_px), _MAX_LINES)).astype(int)
+    meetings_px = intersections(points_px[chosen], directions[chosen])
+    meetings_px = meetings_px[((meetings_px >= 0) & (meetings_px <= size_px)).all(axis=1)]
+    if len(meetings_px) < 3:
+        return None
+    neighbours = max(3, round(neighbour_share * len(meetings_px)))
+    distances, nearest = KDTree(meetings_px).query(meetings_px[:: 1 + len(meetings_px) // 200], neighbours)
+    return meetings_px[nearest[distances[:, -1].argmin()]].mean(axis=0)
+
+
+def intersections(points: np.ndarray, directions: np.ndarray) -> np.ndarray:
+    """Of each two lines, by cross products, since slopes fail on vertical lines.
+
+    Strays are left out: those ahead of either point, and those of lines so nearly parallel that noise decides them.
+    """
+    first, second = np.triu_indices(len(points), 1)
+    places, ways = _complex(points), _complex(directions)
+    ways = ways / np.abs(ways).clip(1e-12)
+    sines = (ways[first].conj() * ways[second]).imag
+    first, second, sines = (values[np.abs(sines) > np.sin(_MIN_ANGLE_RAD)] for values in (first, second, sines))
+    apart = (places[second] - places[first]).conj()
+    along_first, along_second = (apart * ways[second]).imag / sines, (apart * ways[first]).imag / sines
+    meetings = (places[first] + along_first * ways[first])[(along_first < 0) & (along_second < 0)]
+    return np.column_stack([meetings.real, meetings.imag])
+
+
+def spread_out(away: np.ndarray, directions: np.ndarray) -> bool:
+    """Whether the ways from a centre explain these directions well, and clearly better than any one way does."""
+    ways = _complex(directions)
+    one_way = np.median(np.abs(np.angle(ways[:, None] * ways.conj(), deg=True)), axis=0).min()
+    from_centre = np.median(np.abs(np.angle(ways * _complex(away).conj(), deg=True)))
+    return bool(one_way > 10 and from_centre < min(30, 0.6 * one_way))
+
+
+def _complex(vectors: np.ndarray) -> np.ndarray:
+    return vectors @ np.array([1, 1j])

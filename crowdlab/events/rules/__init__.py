@@ -1,0 +1,1 @@
+"""Rules about one person at a time."""

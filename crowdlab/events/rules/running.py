@@ -1,0 +1,76 @@
+"""Running, by speed over the ground or, for a jog, by gait."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from crowdlab.events.rules.rule import Rule, Sign, score_of
+from crowdlab.events.trail import FEET, HEIGHT, RAW_TOP, RAW_WIDTH, SEEN, TICKS_PER_S, TIME, Y
+from crowdlab.geometry.footing import Footing
+
+_HALF_TICKS = 3
+_GAIT_TICKS = 10
+_KEEPING_SHARE = 0.75
+"""Of the threshold, at which someone who runs still does."""
+_MAX_GROWTH = 0.7
+"""Of a box for each row down. From a lower camera than that, heads stay on the horizon."""
+_MIN_BOUNCE, _MIN_STRIDE = 0.015, 0.025
+"""Standard deviations of the head's height and the box's width, in body heights."""
+_MAX_CORRELATION = -0.5
+_MAX_SLANT = 0.25
+"""Gait shows only from the side."""
+_TRENDS = np.linalg.qr(np.vander(np.arange(_GAIT_TICKS), 3))[0]
+
+
+@dataclass
+class Running(Rule):
+    kind = "running"
+    min_speed: float
+    """In body heights per second."""
+    min_jogging_speed: float
+    """From this speed, a runner's gait is enough."""
+
+    def signs(self, past: np.ndarray, memory: dict[str, Any], footing: Footing) -> list[Sign]:
+        speed, window = speed_of(past, footing), past[-2 * _HALF_TICKS - 1 :]
+        was_running = past[-1, TIME] - memory.get("ran_s", -np.inf) < 1
+        if speed >= self.min_speed * (_KEEPING_SHARE if was_running else 1):
+            reason = f"moving at {footing.speed_words(speed)}"
+        elif speed >= self.min_jogging_speed and _bounds(past[-_GAIT_TICKS:]):
+            reason, window = f"moving at {footing.speed_words(speed)}, with a runner's gait", past[-_GAIT_TICKS:]
+        else:
+            return []
+        memory["ran_s"] = past[-1, TIME]
+        return [Sign(score_of(speed, self.min_speed), reason, window[0])]
+
+
+def speed_of(past: np.ndarray, footing: Footing) -> float:
+    """Over two steps. It cannot be much above the slower one's, since a box that jumps to a neighbour does so once."""
+    if len(window := past[-2 * _HALF_TICKS - 1 :]) <= 2 * _HALF_TICKS or not window[:, SEEN].all():
+        return 0.0
+    samples = window[::_HALF_TICKS]
+    feet_px = [samples[:, FEET]]
+    if (growth := footing.growth_px_per_row) < _MAX_GROWTH:  # a box's height flickers, so the head must agree
+        feet_px.append(feet_px[0].copy())
+        crowns_px = samples[:, Y] - samples[:, HEIGHT]
+        feet_px[1][:, 1] = samples[:, Y].mean() + (crowns_px - crowns_px.mean()) / (1 - growth)
+    ways_px = np.array(feet_px)
+    steps = footing.steps(ways_px[:, :-1], ways_px[:, 1:], float(samples[:, HEIGHT].mean()))
+    whole = np.linalg.norm(steps.mean(axis=1), axis=-1).min()
+    return float(min(whole, 1.15 * np.linalg.norm(steps, axis=-1).min()) * TICKS_PER_S / _HALF_TICKS)
+
+
+def _bounds(samples: np.ndarray) -> bool:
+    """A walker's head is lowest when the legs are apart. A runner is then in the air, and the head highest."""
+    if len(samples) < _GAIT_TICKS or not samples[:, SEEN].all():
+        return False
+    across_px, down_px = np.abs(samples[-1, FEET] - samples[0, FEET])
+    swings = samples[:, [RAW_TOP, RAW_WIDTH]] / samples[:, HEIGHT].mean()
+    top, width = (swings - _TRENDS @ (_TRENDS.T @ swings)).T
+    return bool(
+        down_px < _MAX_SLANT * across_px
+        and top.std() > _MIN_BOUNCE
+        and width.std() > _MIN_STRIDE
+        and top @ width < _MAX_CORRELATION * np.linalg.norm(top) * np.linalg.norm(width)
+        and top[2:] @ top[:-2] < _MAX_CORRELATION * (top @ top)  # two ticks are half of a runner's step
+    )

@@ -1,0 +1,1 @@
+"""What happens in the zones and at the lines of a scene."""

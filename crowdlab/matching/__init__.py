@@ -1,0 +1,1 @@
+"""Compares frames with example pictures of an unusual thing."""
