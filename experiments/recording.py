@@ -3,8 +3,16 @@
 import os
 from pathlib import Path
 
+from crowdlab.assembly import settings_from
+from crowdlab.evaluation.result import Evaluation
+from crowdlab.evaluation.running import evaluate
+
 DATA_ROOT = Path(os.environ.get("CROWDLAB_DATA", "datasets"))
 _RESULTS = Path(__file__).parents[1] / "docs/results.md"
+
+
+def evaluated(*overrides: str) -> Evaluation:
+    return evaluate(settings_from([f"data_root={DATA_ROOT}", *overrides], "eval"))
 
 
 def record(name: str, header: list[str], rows: list[list[object]]) -> None:

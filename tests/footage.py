@@ -36,6 +36,10 @@ def read_csv(path):
         return list(csv.DictReader(file))
 
 
+def alarms_in(folder):
+    return [row for row in read_csv(folder / "events.csv") if row["kind"] == "crowd_anomaly"]
+
+
 def people_at(*feet, height=100.0, score=0.9):
     feet = np.array(feet, float).reshape(-1, 2)
     return People(np.hstack([feet - (0.2 * height, height), feet + (0.2 * height, 0)]), np.full(len(feet), score))

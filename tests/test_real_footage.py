@@ -4,7 +4,7 @@ import tarfile
 
 import numpy as np
 import pytest
-from footage import read_csv
+from footage import alarms_in, read_csv
 
 from crowdlab.cli import main
 from crowdlab.metrics.tracking import identity_scores
@@ -14,7 +14,7 @@ from crowdlab.storage import mot_rows
 def test_umn_lawn_alarms_within_a_second_of_the_escape(shared_data, tmp_path):
     (tmp_path / "scene.yaml").write_text("ignore: [[[0, 0], [175, 0], [175, 31], [0, 31]]]")
     assert main(["run", str(shared_data / "umn/01.mp4"), f"scene={tmp_path}/scene.yaml", f"out={tmp_path}"]) == 0
-    (event,) = read_csv(tmp_path / "events.csv")
+    (event,) = alarms_in(tmp_path)
     assert 0 <= float(event["start_s"]) - 484 / 30 <= 1
     counts = [float(row["count"]) for row in read_csv(tmp_path / "frames.csv")]
     assert len(counts) == 625
@@ -32,5 +32,5 @@ def test_street_is_tracked_and_counted_without_an_alarm(shared_data, tmp_path, n
     assert identity_scores([(truth, tracks)])["hota"] > floor
     errors = [float(row["count"]) - len(truth[int(row["frame"])]) for row in read_csv(tmp_path / "frames.csv")]
     assert np.abs(errors).mean() < 1.2
-    assert read_csv(tmp_path / "events.csv") == []
+    assert {row["kind"] for row in read_csv(tmp_path / "events.csv")} <= {"loitering"}
     assert (tmp_path / "annotated.mp4").stat().st_size > 100_000

@@ -7,6 +7,7 @@ from crowdlab.records import Sighting
 from crowdlab.scene import read_scene
 
 CORNER = "ignore: [[[0, 0], [49, 0], [49, 49], [0, 49]]]\n"
+SQUARE = [[0, 0], [9, 0], [9, 9], [0, 9]]
 
 
 def scene_from(tmp_path, text, encoding="utf-8"):
@@ -48,9 +49,42 @@ def test_people_and_density_in_ignored_regions_are_dropped(tmp_path):
         ("ignore: [[", "not valid YAML"),
         ("just words", "must hold keys"),
         ("version: 2", "version 1"),
+        ("zones: {a: {polygon: [[0, 0], [9, 9]]}}", "'zones.a.polygon' must be a polygon of three"),
+        ("zones: {a: [[0, 0], [9, 9], [9, 0], [0, 9]]}", "'zones.a.polygon' crosses itself"),
+        ("zones: {a: [[0, 0], [1, 1], [2, 2]]}", "no area"),
+        (
+            f"zones: {{a: {{polygon: {SQUARE}, restrictd: true}}}}",
+            "'restrictd' in 'zones.a'; did you mean 'restricted'",
+        ),
+        (f"zones: {{a: {{polygon: {SQUARE}, restricted: maybe}}}}", "'zones.a.restricted' must be true or false"),
+        (f"zones: {{a: {{polygon: {SQUARE}, max_people: -1}}}}", "'zones.a.max_people'"),
+        (f"zones:\n  a: {SQUARE}\n  A: {SQUARE}", "line 3 .* given twice"),
+        (f"zones: [{SQUARE}]", "'zones' must give each one a name"),
+        ("lines: {a: [[0, 0], [0, 0]]}", "'lines.a' must be two different"),
+        (f"ground: {{pixels: {SQUARE}, meters: {SQUARE}}}", "did you mean 'metres'"),
+        (
+            f"ground: {{pixels: {SQUARE}, metres: [[0, 0], [1, 0], [2, 0], [0, 1]]}}",
+            "'ground.metres' needs four points",
+        ),
+        (f"ground: {{pixels: {SQUARE}, metres: [[0, 0], [9, 9], [9, 0], [0, 9]]}}", "same order"),
         pytest.param("#" * 1_000_001, "too large", id="huge"),
     ],
 )
 def test_wrong_scene_names_the_cause(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         scene_from(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        (f"zones: {{a: {SQUARE}}}", "zones.a.polygon"),
+        ("lines: {b: [[0, 0], [9, 1]]}", "lines.b"),
+        (f"ground: {{pixels: {SQUARE}, metres: {SQUARE}}}", "ground.pixels"),
+    ],
+)
+def test_points_outside_the_frame_are_refused(tmp_path, text, key):
+    scene = scene_from(tmp_path, text)
+    scene.check_fits(Frame(1, 0, np.zeros((9, 9, 3), np.uint8)))
+    with pytest.raises(InputError, match=f"'{key}' has the point .* outside the 8x9 frame"):
+        scene.check_fits(Frame(1, 0, np.zeros((9, 8, 3), np.uint8)))

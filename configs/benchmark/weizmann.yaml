@@ -16,3 +16,4 @@ benchmark:
 protocol: null
 fps: 25 # at which its walkers take a usual two steps a second
 oracle: true
+mirror: true # an action has the same name in either direction

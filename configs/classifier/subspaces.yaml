@@ -1,10 +1,11 @@
 # @package _global_
 anomaly_kind: actions
+mirror: false # whether each clip also teaches its mirror image
 
 classifier:
   _target_: crowdlab.classifiers.action_model.ActionModel.fit
   share: 0.99
-  action_floor: 0.01
+  action_floor: 0.001
   normal_floor: 0.1
 
 anomaly:

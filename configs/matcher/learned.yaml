@@ -2,6 +2,6 @@
 matcher:
   _target_: crowdlab.matching.learned.LearnedMatcher
   model: facebook/dinov2-small
-  threshold: 0.42
+  threshold: 0.457
   example_area_px: 12544
   frame_area_px: 84000

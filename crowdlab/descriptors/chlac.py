@@ -16,16 +16,18 @@ _CUBE = list(itertools.product((-1, 0, 1), repeat=3))
 _CENTRE = _CUBE.index((0, 0, 0))
 
 
-def _masks() -> np.ndarray:
-    """The 251 shapes of up to three cells that differ by more than a shift: the centre, and the two cells given."""
-    shapes: dict[tuple[Any, ...], tuple[int, int]] = {}
-    for pair in itertools.combinations_with_replacement(range(len(_CUBE)), 2):
-        cells = np.array(sorted({_CUBE[cell] for cell in (_CENTRE, *pair)}))
-        shapes.setdefault((len(cells), *(cells - cells[0]).flat), pair)
-    return np.array([shapes[shape] for shape in sorted(shapes)])
+def _shape(pair: tuple[int, ...], flip: int = 1) -> tuple[int, ...]:
+    """The centre and two more cells, whatever their shift. A `flip` of -1 exchanges left and right."""
+    cells = np.unique([_CUBE[cell] for cell in (_CENTRE, *pair)] * np.array([1, 1, flip]), axis=0)
+    return len(cells), *(cells - cells[0]).flat
 
 
-MASKS = _masks()
+_PAIRS = {_shape(pair): pair for pair in itertools.combinations_with_replacement(range(len(_CUBE)), 2)}
+_SHAPES = sorted(_PAIRS)
+MASKS = np.array([_PAIRS[shape] for shape in _SHAPES])
+"""The 251 shapes of one, two and three cells, in that order."""
+MIRRORED = np.array([_SHAPES.index(_shape(_PAIRS[shape], -1)) for shape in _SHAPES])
+"""A row's columns in this order are those of the same motion in a mirror."""
 
 
 def shifted_bits(moved: np.ndarray, spacing_px: int) -> np.ndarray:

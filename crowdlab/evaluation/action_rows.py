@@ -7,6 +7,7 @@ import numpy as np
 
 from crowdlab.assembly import Settings, pipeline_from, stage_from
 from crowdlab.classifiers.action_model import ActionModel
+from crowdlab.descriptors.chlac import MIRRORED
 from crowdlab.evaluation.result import Evaluation
 from crowdlab.metrics.classification import class_scores, confusion, label_scores
 from crowdlab.records import Frame
@@ -25,7 +26,7 @@ def fitted(actions: list[str], rows: list[np.ndarray], settings: Settings) -> Ac
     """From each clip's action and rows."""
     by_action = defaultdict(list)
     for action, own in zip(actions, rows, strict=True):
-        by_action[action].append(own)
+        by_action[action] += [own, own[:, MIRRORED]] if settings["mirror"] else [own]
     return stage_from(
         settings, "classifier", rows={name: np.concatenate(by_action[name]) for name in sorted(by_action)}
     )

@@ -20,6 +20,16 @@ def tick_at(time_s: float) -> int:
     return int(np.floor((time_s + 6e-4) * TICKS_PER_S))
 
 
+def crowns(samples: np.ndarray) -> np.ndarray:
+    """The rows of the tops of heads."""
+    return samples[..., Y] - samples[..., HEIGHT]
+
+
+def soles(samples: np.ndarray) -> np.ndarray:
+    """The rows where silhouettes end. The network draws a standing body under any head, even a squatter's."""
+    return crowns(samples) + samples[..., REACH] * samples[..., HEIGHT]
+
+
 class Trail:
     def __init__(self, sample: np.ndarray, look: np.ndarray) -> None:
         self.track_id: int | None = None

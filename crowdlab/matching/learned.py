@@ -25,9 +25,7 @@ class LearnedMatcher:
             self._model = transformers.AutoModel.from_pretrained(model, use_safetensors=True, trust_remote_code=False)
             self._patch_px = self._model.config.patch_size
         self._model.to(device_for(device)).eval()
-        means = unit(np.array([self._features(picture, example_area_px).mean(axis=(0, 1)) for picture in pictures]))
-        # What the examples share is the thing itself, and the rest is partly their backgrounds.
-        self._wanted = unit(means + 2 * means.mean(axis=0))
+        self._wanted = unit(np.array([self._features(one, example_area_px).mean(axis=(0, 1)) for one in pictures]))
 
     def compare(self, image: np.ndarray) -> Likeness:
         features = np.pad(self._features(image, self._frame_area_px), ((1, 1), (1, 1), (0, 0)), "edge")

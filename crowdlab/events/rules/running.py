@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from crowdlab.events.rules.rule import Rule, Sign, score_of
-from crowdlab.events.trail import FEET, HEIGHT, RAW_TOP, RAW_WIDTH, SEEN, TICKS_PER_S, TIME, Y
+from crowdlab.events.trail import FEET, HEIGHT, RAW_TOP, RAW_WIDTH, SEEN, TICKS_PER_S, TIME, WIDTH, Y, crowns, soles
 from crowdlab.geometry.footing import Footing
 
 _HALF_TICKS = 3
 _GAIT_TICKS = 10
 _KEEPING_SHARE = 0.75
 """Of the threshold, at which someone who runs still does."""
-_MAX_GROWTH = 0.7
-"""Of a box for each row down. From a lower camera than that, heads stay on the horizon."""
+_LOW_CAMERA = 0.6
+"""A box's growth for each row down, which is a body's height over the camera's."""
 _MIN_BOUNCE, _MIN_STRIDE = 0.015, 0.025
 """Standard deviations of the head's height and the box's width, in body heights."""
 _MAX_CORRELATION = -0.5
@@ -49,13 +49,14 @@ def speed_of(past: np.ndarray, footing: Footing) -> float:
     if len(window := past[-2 * _HALF_TICKS - 1 :]) <= 2 * _HALF_TICKS or not window[:, SEEN].all():
         return 0.0
     samples = window[::_HALF_TICKS]
-    feet_px = [samples[:, FEET]]
-    if (growth := footing.growth_px_per_row) < _MAX_GROWTH:  # a box's height flickers, so the head must agree
-        feet_px.append(feet_px[0].copy())
-        crowns_px = samples[:, Y] - samples[:, HEIGHT]
-        feet_px[1][:, 1] = samples[:, Y].mean() + (crowns_px - crowns_px.mean()) / (1 - growth)
-    ways_px = np.array(feet_px)
-    steps = footing.steps(ways_px[:, :-1], ways_px[:, 1:], float(samples[:, HEIGHT].mean()))
+    # A box's lower edge flickers, so the head must agree with it, or the height where heads stay on the horizon.
+    ways_px, growth = np.array([samples[:, FEET]] * 2), footing.growth_px_per_row
+    rows = samples[:, HEIGHT] / growth if growth > _LOW_CAMERA else crowns(samples) / (1 - growth)
+    ways_px[1, :, 1] = samples[:, Y].mean() + rows - rows.mean()
+    if np.ptp(soles(samples)) < 0.3 * np.ptp(samples[:, Y]):  # the box sinks over feet that stay put
+        ways_px[1, :, 1] = soles(samples)
+    length_px = float(samples[:, [WIDTH, HEIGHT]].mean(axis=0).max())  # from overhead, a body may lie across
+    steps = footing.steps(ways_px[:, :-1], ways_px[:, 1:], length_px)
     whole = np.linalg.norm(steps.mean(axis=1), axis=-1).min()
     return float(min(whole, 1.15 * np.linalg.norm(steps, axis=-1).min()) * TICKS_PER_S / _HALF_TICKS)
 
