@@ -4,14 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from paths import along, events_of, kinds, last_of_each
+from paths import along, boxes_of, events_of, kinds, last_of_each
 
 import crowdlab
 from crowdlab import Camera, Scenario, SimulatedClip
 from crowdlab.assembly import pipeline_from, settings_from
 from crowdlab.benchmarks import mot
-from crowdlab.evaluation.rules import events_of_tracks
+from crowdlab.evaluation.following import events_in
+from crowdlab.evaluation.rules import Known, events_of_tracks
 from crowdlab.evaluation.running import evaluate
+from crowdlab.records import Frame, People, Sighting
 from crowdlab.scene import Ground, Scene, Zone
 from crowdlab.simulation.cast import Actor
 
@@ -78,6 +80,14 @@ def test_a_stay_outlasts_a_broken_track_and_ends_on_leaving():
     assert 66 < event.end_s < 72
 
 
+@pytest.mark.parametrize(("x", "start_s", "expected"), [(590, 2, 1), (500, 2, 0), (590, 0, 0)])
+def test_walking_into_the_picture_is_entering(x, start_s, expected):
+    boxes, image = boxes_of([along((start_s, x, 300), (4, 450, 300))], 4, 10), np.zeros((480, 600, 3), np.uint8)
+    frames = (Frame(n, (n - 1) / 10, image) for n in boxes)
+    events = events_in(frames, settings_from(), scene=Scene(zones=(DESK,)), detector=Known(boxes))
+    assert kinds(events).count("intrusion") == expected
+
+
 def test_two_dashes_are_two_events():
     path = along((0, 0, 300), (2, 500, 300), (7, 800, 300), (9, 1300, 300))
     assert kinds(events_of([path], 9)) == ["running"] * 2
@@ -133,8 +143,6 @@ def test_a_runner_and_a_squatter_are_found_from_pixels(method):
 
 
 def test_a_trail_stays_with_its_person_when_tracks_change_places():
-    from crowdlab.records import Frame, People, Sighting
-
     image = np.zeros((200, 200, 3), np.uint8)
     image[:, :100], image[:, 100:] = (0, 0, 255), (255, 255, 0)
     trails = pipeline_from(settings_from(["method=trajectory"]), scene=Scene()).trails

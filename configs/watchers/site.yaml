@@ -8,5 +8,5 @@ trails:
 watchers:
   intrusion: {_target_: crowdlab.events.rules.intrusion.Intrusion}
   zones: {_target_: crowdlab.events.site.zones.Zones, over_limit_s: 1.0}
-  lines: {_target_: crowdlab.events.site.lines.Lines, margin: 0.3}
+  lines: {_target_: crowdlab.events.site.lines.Lines, margin: 0.2}
   flow: {_target_: crowdlab.events.site.flow.PedestrianFlow}

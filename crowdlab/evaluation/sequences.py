@@ -43,7 +43,7 @@ def score(sequences: list[Sequence], settings: Settings) -> Evaluation:
     truth, predicted = np.array([row[2:] for row in predictions]).T
     frames = "The first half" if settings["split"] == "val" else _PROTOCOLS[settings["protocol"]]
     given = settings["public_detections"]
-    people = f"det/{given} (so stages that read silhouettes are skipped)" if given else "the network"
+    people = f"det/{given} (so stages that read silhouettes are skipped)" if given else "the method's detector"
     return Evaluation(
         settings["protocol"],
         f"{frames} of {', '.join(s.folder.name for s in sequences)}, with people from {people}, matched by IoU. "

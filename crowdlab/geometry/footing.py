@@ -8,6 +8,7 @@ from crowdlab.scene import Ground
 
 BODY_HEIGHT_M = 1.7
 _MAX_DEPTH_GAIN = 4.0
+_EDGE = 0.3
 
 
 class Footing:
@@ -15,11 +16,18 @@ class Footing:
         self.ground = ground
         self._perspective = Perspective()
         self._width_px = 0.0
+        self._height_px: float | None = None
 
     def learn(self, frame: Frame, people: People) -> None:
         self._perspective.learn(people)
         # Detections without their video show the frame's width only by where they reach.
         self._width_px = people.boxes[:, 2].max(initial=self._width_px) if frame.image is None else frame.image.shape[1]
+        self._height_px = None if frame.image is None else len(frame.image)
+
+    def is_at_edge(self, foot_px: np.ndarray, height_px: float) -> bool:
+        """Whether someone may have just walked into the picture."""
+        size_px = self._width_px, self._height_px
+        return bool(self._height_px and np.r_[foot_px, size_px - foot_px].min() < _EDGE * height_px)
 
     @property
     def growth_px_per_row(self) -> float:

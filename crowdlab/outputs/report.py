@@ -32,6 +32,7 @@ def write_report(
     """`frames` holds the columns of `frames.csv`, and `tracks` rows of `frame, id, x1, y1, x2, y2, score`."""
     environment = Environment(loader=PackageLoader("crowdlab.outputs", ""), autoescape=True, undefined=StrictUndefined)
     environment.filters |= {"picture": _data_url, "clock": _clock}
+    environment.policies["json.dumps_kwargs"] = {}  # zones keep their order
     by_kind: dict[str, list[Event]] = defaultdict(list)
     for event in sorted(summary.events, key=lambda event: (event.is_routine, event.track_id is not None)):
         by_kind[event.kind].append(event)

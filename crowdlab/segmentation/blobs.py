@@ -20,6 +20,8 @@ class BlobDetector:
     max_area_px: int
     """Larger frames are shrunk to this. All other sizes are in source pixels."""
     memory_s: float
+    darkest_shadow: float
+    """As a share of the background's brightness. Darker is a person; 1 takes nothing for shadow."""
     opening_px: int
     closing_px: int
     min_areas_px: list[float]
@@ -34,13 +36,16 @@ class BlobDetector:
         ):
             raise ValueError("max_area_px and memory_s must be above 0, and min_areas_px a list of numbers.")
         self._mixture = cv2.createBackgroundSubtractorMOG2()
+        self._mixture.setShadowThreshold(self.darkest_shadow)
         self._mixture.setNMixtures(3)
         self._first_s = self._last_s = np.nan
 
     def detect(self, frame: Frame) -> Sighting:
         size_px = np.array((image := np.asarray(frame.image)).shape[1::-1])
         scale = (small := shrunk(image, self.max_area_px)).shape[1] / size_px[0]
-        mask = cv2.threshold(self._mixture.apply(small, None, self._learning_rate(frame.time_s)), _SHADOW, 1, 0)[1]
+        mask = cv2.threshold(
+            self._mixture.apply(small, None, self._learning_rate(frame.time_s)), _SHADOW, 1, cv2.THRESH_BINARY
+        )[1]
         if frame.time_s == self._first_s:  # there is no background yet
             mask[:] = 0
         for operation, side_px in ((cv2.MORPH_OPEN, self.opening_px), (cv2.MORPH_CLOSE, self.closing_px)):
@@ -56,4 +61,4 @@ class BlobDetector:
         """In seconds, and quicker at first, while the past is shorter than the memory."""
         self._first_s = time_s if np.isnan(self._first_s) else self._first_s
         step_s, self._last_s = time_s - self._last_s, time_s
-        return min(1.0, step_s / min(self.memory_s, 4 * (time_s - self._first_s) + 1e-9))
+        return min(1.0, step_s / min(self.memory_s, 20 * (time_s - self._first_s) + 1e-9))
