@@ -45,4 +45,5 @@ def _overrides(settings: dict[str, Any], prefix: str = "") -> Iterator[str]:
         if isinstance(value, dict):
             yield from _overrides(value, f"{prefix}{key}.")
         elif value is not None:
-            yield f"{prefix}{key}={value if prefix + key in PATH_KEYS else json.dumps(value, default=float, ensure_ascii=False)}"
+            text = value if prefix + key in PATH_KEYS else json.dumps(value, default=float, ensure_ascii=False)
+            yield f"{prefix}{key}={text}"

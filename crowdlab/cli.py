@@ -17,12 +17,15 @@ settings:
   out=FOLDER       where results go (default: a new folder under runs/)
   overwrite=true   replace a finished run in that folder
   method=paper     the paper's stages; or one of them, as in tracker=paper
+  method=NAME      trajectory, escape, chlac (with weights=, suspicious=)
+                   or mfpm (with examples=FOLDER, matcher=learned)
   fps=25           frame rate, for folders of frames
-  scene=FILE       regions to ignore (YAML)
+  scene=FILE       zones, lines and regions to ignore; the report draws one
   render=false     no annotated video
   masks=true       write a person mask for each frame
   draw=true        write a video of what each of the paper's stages does
   blur=true        blur people in the video and the report
+  privacy=aggregate  counts and events only: no pictures, tracks or cache
   detections=FILE  MOT rows in place of the network
   weights=PATH     another network file or model folder
   device=cpu       auto (default), cpu or cuda
@@ -35,7 +38,7 @@ examples:
 
 _EVAL_HELP = """\
 settings:
-  benchmark=NAME    ucsd, mall, umn, med, ped1, ped2, mot or camvid
+  benchmark=NAME    ucsd, mall, umn, med, ped1, ped2, mot, camvid, weizmann or caviar
   data=PATH         or your own footage and labels, as for train
   method=paper      the paper's stages; or one of them, as in verifier=paper
   protocol=NAME     umn: leave-one-clip-out, leave-one-scene-out or leaky-frames
@@ -72,6 +75,7 @@ settings:
 examples:
   crowdlab train data=labelled/ out=gate-model
   crowdlab train benchmark=mall
+  crowdlab train method=chlac data=clips/   a folder of clips for each action
 """
 
 _ADAPT_HELP = """\

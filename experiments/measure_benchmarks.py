@@ -4,11 +4,9 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from recording import record
+from recording import evaluated, percents, record
 
-from crowdlab.assembly import settings_from
 from crowdlab.evaluation.result import Evaluation
-from crowdlab.evaluation.running import evaluate
 
 _GIVEN = {
     "PETS09-S2L1": ("frcnn.txt", "whole", 37.4),
@@ -20,11 +18,7 @@ _GIVEN = {
 
 
 def scored(words: str, weights: Path | None = None) -> Evaluation:
-    return evaluate(settings_from(words.split() + ([f"weights={weights}"] if weights else []), "eval"))
-
-
-def percents(scores: dict[str, float], *keys: str) -> list[str]:
-    return [f"{100 * scores[key]:.1f}" for key in keys]
+    return evaluated(*words.split(), *[f"weights={weights}"] * bool(weights))
 
 
 def tracking() -> None:

@@ -10,7 +10,7 @@ from time import perf_counter
 
 import cv2
 import numpy as np
-from recording import DATA_ROOT, evaluated, record
+from recording import DATA_ROOT, evaluated, percents, record
 
 import crowdlab
 from crowdlab.assembly import pipeline_from, settings_from
@@ -24,10 +24,6 @@ from crowdlab.video.frame_folder import FrameFolder
 LOCATORS = ("default", "escape")
 ONE_WAY_ORIGINS = ((-2.5, 0.5), (3.5, 0.5), (0.5, -0.6))
 """As fractions of the floor: far to the left, to the right, and behind the back wall."""
-
-
-def percents(scores: dict[str, float], *keys: str) -> list[str]:
-    return [f"{100 * scores[key]:.1f}" if key in scores else "" for key in keys]
 
 
 def table(name: str, title: str, columns: dict[str, str], runs: dict[str, list[str]]) -> None:

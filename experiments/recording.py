@@ -15,6 +15,10 @@ def evaluated(*overrides: str) -> Evaluation:
     return evaluate(settings_from([f"data_root={DATA_ROOT}", *overrides], "eval"))
 
 
+def percents(scores: dict[str, float], *keys: str) -> list[str]:
+    return [f"{100 * scores[key]:.1f}" if key in scores else "" for key in keys]
+
+
 def record(name: str, header: list[str], rows: list[list[object]]) -> None:
     """Prints a Markdown table, and puts it between its two markers in docs/results.md."""
     table = "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [header, ["---"] * len(header), *rows])

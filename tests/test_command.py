@@ -5,7 +5,7 @@ import av
 import cv2
 import numpy as np
 import pytest
-from footage import noise, read_csv, write_video
+from footage import alarms_in, noise, read_csv, write_video
 
 from crowdlab import SimulatedClip
 from crowdlab.cli import main
@@ -25,10 +25,9 @@ def short_video(tmp_path):
 
 
 def test_the_panic_is_one_event_with_a_reason(panic_run, panic_scenario):
-    frames, (event,) = read_csv(panic_run / "frames.csv"), read_csv(panic_run / "events.csv")
+    frames, (event,) = read_csv(panic_run / "frames.csv"), alarms_in(panic_run)
     assert list(frames[0]) == ["frame", "time_s", "count", "anomaly_score", "alarm"]
     assert list(event) == ["kind", "start_s", "end_s", "track_id", "x", "y", "score", "reason"]
-    assert event["kind"] == "crowd_anomaly"
     assert 0 < float(event["start_s"]) - panic_scenario.panic_s < 1.3
     assert "high" in event["reason"]
     alarmed = [row["time_s"] for row in frames if row["alarm"] == "1"]
@@ -60,7 +59,7 @@ def test_the_built_in_scene_ends_in_one_alarm(tmp_path, capsys):
     assert main(["run", "render=false"]) == 0
     folder = tmp_path / "runs/built-in_scene"
     assert str(folder / "report.html") in capsys.readouterr().out
-    (event,) = read_csv(folder / "events.csv")
+    (event,) = alarms_in(folder)
     assert 10 < float(event["start_s"]) < 11.3
     assert not (folder / "annotated.mp4").exists()
 

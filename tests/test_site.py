@@ -88,7 +88,8 @@ def test_a_zone_counts_feet_and_flags_too_many_once():
         zones=(DESK,),
     )
     assert [results[n].readings["zone_desk"] for n in (5, 45, 85)] == [1, 2, 1]
-    assert kinds(events := last_of_each(results)).count("dwell") == 2
+    events = last_of_each(results)
+    assert kinds(events).count("dwell") == 2
     (event,) = (event for event in events if event.kind == "overcrowding")
     assert (event.start_s, event.end_s) == pytest.approx((2, 7), abs=0.25)
 

@@ -29,30 +29,26 @@ class Lobby:
 def load(folder: Path) -> list[Lobby]:
     if not (paths := find_all(folder, "*gt*.xml")):
         raise MissingDataError(folder, "ground truth files (*gt*.xml)")
-    try:
-        return [_lobby(path := each) for each in paths]
-    except (etree.XMLSyntaxError, AttributeError, TypeError, ValueError) as error:
-        raise InputError(f"{path} is not a whole CAVIAR file; download it again.") from error
+    lobbies: dict[str, Lobby] = {}
+    for path in paths:
+        try:
+            root = etree.fromstring(path.read_bytes(), etree.XMLParser(resolve_entities=False))
+            name = root.get("name", path.stem)
+            lobbies.setdefault(name, _lobby(name, root))  # one sequence was labelled three times
+        except (etree.XMLSyntaxError, AttributeError, TypeError, ValueError) as error:
+            raise InputError(f"{path} is not a whole CAVIAR file; download it again.") from error
+    return list(lobbies.values())
 
 
-def _lobby(path: Path) -> Lobby:
+def _lobby(name: str, root: etree._Element) -> Lobby:
     rows, labelled, number = [], defaultdict(list), 0
-    for frame in etree.fromstring(path.read_bytes(), etree.XMLParser(resolve_entities=False)).iterfind("frame"):
+    for frame in root.iterfind("frame"):
         number = int(frame.get("number")) + 1
         for person in frame.iterfind("objectlist/object"):
             x, y, width, height = (float(person.find("box").get(key)) for key in ("xc", "yc", "w", "h"))
             if min(width, height) > 0:
-                rows.append(
-                    [
-                        number,
-                        track := int(person.get("id")) + 1,
-                        x - width / 2,
-                        y - height / 2,
-                        x + width / 2,
-                        y + height / 2,
-                        1,
-                    ]
-                )
+                track = int(person.get("id")) + 1
+                rows.append([number, track, x - width / 2, y - height / 2, x + width / 2, y + height / 2, 1])
                 for kind in (kind for kind, (tag, text) in _LABELS.items() if person.findtext(f".//{tag}") == text):
                     labelled[kind, track].append(number)
-    return Lobby(path.stem, number, mot_rows.by_frame(np.reshape(rows, (-1, 7))), dict(labelled))
+    return Lobby(name, number, mot_rows.by_frame(np.reshape(rows, (-1, 7))), dict(labelled))

@@ -63,7 +63,7 @@ class _Script:
 
     def __init__(self, camera: Camera, rng: np.random.Generator) -> None:
         self._camera, self._rng = camera, rng
-        self._path: list[tuple[float, float, float]] = []
+        self._path: list[tuple[float, ...]] = []
         self._pace_m_s = rng.uniform(0.9, 1.8)
 
     def written(self, role: str, spot_m: np.ndarray) -> tuple[Actor, tuple[float, float]]:

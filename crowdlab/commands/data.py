@@ -37,7 +37,8 @@ def _report(name: str, settings: Settings) -> int:
         return 0
     manifest = settings["sets"][name]
     cause = f"{fault.folder} has no {fault.what}" if isinstance(fault, MissingDataError) else fault
-    console().print(f"{name}: {cause}\n  Get it with: crowdlab data fetch {name}\n  Publisher: {manifest['page']}")
+    advice = f"Get it with: crowdlab data fetch {name}" if manifest["files"] else "Save the publisher's files there."
+    console().print(f"{name}: {cause}\n  {advice}\n  Publisher: {manifest['page']}")
     console().print("\n".join(f"  File: {url}" for url in manifest["files"]))
     return 1
 

@@ -24,7 +24,7 @@ def rows_of(frames: Iterable[Frame], settings: Settings) -> np.ndarray:
 
 def fitted(actions: list[str], rows: list[np.ndarray], settings: Settings) -> ActionModel:
     """From each clip's action and rows."""
-    by_action = defaultdict(list)
+    by_action: dict[str, list[np.ndarray]] = defaultdict(list)
     for action, own in zip(actions, rows, strict=True):
         by_action[action] += [own, own[:, MIRRORED]] if settings["mirror"] else [own]
     return stage_from(

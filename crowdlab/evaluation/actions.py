@@ -1,4 +1,4 @@
-"""Action recognition on Weizmann, leaving one person out, and the search for sequences in that person's joined clips."""
+"""Action recognition on Weizmann, leaving one person out, and sequences in that person's joined clips."""
 
 from dataclasses import replace
 
@@ -31,8 +31,8 @@ def score(settings: Settings) -> Evaluation:
         ]
     words = (
         f"{len(clips)} silhouette clips, each scored whole by subspaces fitted to the other people. Sequences of three "
-        f"actions are sought in {len(found)} random joinings of {_JOINED_CLIPS} clips of the held-out person; the false "
-        "ones are the same in reverse. The design was developed on this set."
+        f"actions are sought in {len(found)} random joinings of {_JOINED_CLIPS} clips of the held-out person; the "
+        "false ones are the same in reverse. The design was developed on this set."
     )
     evaluation, names = evaluation_of(actions, answers, trivial, _PROTOCOL, words), sorted(set(actions))
     evaluation.scores |= dict(

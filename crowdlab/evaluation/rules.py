@@ -46,7 +46,10 @@ def score_weizmann(everything: list[Performance], settings: Settings) -> Evaluat
         events = events_in(clip.frames(), settings, **({"detector": known} if settings["oracle"] else {}))
         answers.append("run" if any(event.kind == "running" for event in events) else "walk")
     people = "the silhouettes' boxes" if settings["oracle"] else "the method's detector"
-    words = f"{len(clips)} runs and walks at {settings['fps']} fps, with people from {people}. A clip with a running event is a run. The gait test was developed on this set."
+    words = (
+        f"{len(clips)} runs and walks at {settings['fps']} fps, with people from {people}. A clip with a running "
+        "event is a run. The gait test was developed on this set."
+    )
     evaluation = evaluation_of([clip.action for clip in clips], answers, None, "run-or-walk", words)
     evaluation.predictions = [
         (clip.name, number + 1, clip.action == "run", answer == "run")
@@ -77,7 +80,7 @@ def score_caviar(lobbies: list[caviar.Lobby], settings: Settings) -> Evaluation:
         for number in range(1, lobby.frames + 1):
             flagged = any(event.start_s <= (number - 1) / caviar.FPS <= event.end_s for event in events)
             predictions.append((lobby.name, number, float(number in abnormal), float(flagged)))
-    truth, flagged_rightly = np.moveaxis(outcomes, 2, 0)
+    truth, flagged_rightly = np.array(outcomes).transpose(2, 0, 1)
 
     def scores(true: np.ndarray, given: np.ndarray) -> Scores:
         alarms = {"false_positive_rate": float(given[~true].mean()), "labelled_tracks": int(true.sum())}
@@ -87,9 +90,10 @@ def score_caviar(lobbies: list[caviar.Lobby], settings: Settings) -> Evaluation:
     answers = np.where(is_abnormal, (truth & flagged_rightly).any(axis=1), flagged_rightly.any(axis=1))
     return Evaluation(
         settings["protocol"],
-        f"{len(truth)} true tracks of {len(lobbies)} sequences. One labelled running or 'drop down' is right if it raises "
-        f"running or squatting within {_PATIENCE_S:g} s of that, and any other if it raises neither. The {loiterers} flagged for "
-        "loitering, which has no label, are not scored. Seen from overhead, a box's height is no body height.",
+        f"{len(truth)} true tracks of {len(lobbies)} sequences. One labelled running or 'drop down' is right if it "
+        f"raises running or squatting within {_PATIENCE_S:g} s of that, and any other if it raises neither. "
+        f"The {loiterers} flagged for loitering, which has no label, are not scored. Seen from overhead, a box's "
+        "height is no body height.",
         scores(is_abnormal, answers),
         {"majority class": scores(is_abnormal, np.zeros_like(answers))},
         predictions,

@@ -36,8 +36,8 @@ def evaluate(settings: Settings) -> Evaluation:
     # A method may name the only benchmarks that suit it, and its own way of scoring each.
     if benchmark not in (scorers := settings.get("scorers", {benchmark: None})):
         raise InputError(f"method={method} is scored on benchmark={' or '.join(scorers)} alone.")
-    if scorers[benchmark]:
-        return get_method(scorers[benchmark])(settings)
+    if scorer := scorers[benchmark]:
+        return get_method(scorer)(settings)
     return stage_from(settings, "benchmark").score(load_data(settings), settings)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from typing import Any
 
 from crowdlab.records import Event
 
@@ -10,7 +11,7 @@ class Episodes:
     def __init__(self, bridge_s: float) -> None:
         """Signs with the same key that follow within `bridge_s` are one episode."""
         self._bridge_s = bridge_s
-        self.open: dict[Hashable, Event] = {}
+        self.open: dict[Any, Event] = {}
 
     def note(self, key: Hashable, sign: Event) -> None:
         """An episode keeps its first sign's start and place, and the score and reason of its strongest."""

@@ -31,7 +31,7 @@ def swapped(trails: list[Trail], lost: list[Trail]) -> list[Trail]:
     everyone, recent_looks = trails + lost, [trail.recent_look for trail in trails]
     latest = np.array([trail.latest for trail in everyone])
     costs = _unlikeness([trail.look for trail in everyone], recent_looks).clip(max=2 * _UNLIKE)
-    is_own = np.eye(*costs.shape, dtype=bool)
+    is_own = np.eye(len(everyone), len(trails)) > 0
     costs += _SWAPPING_COST * ~is_own
     # A trail that has just begun has no past to keep, and takes whichever track is left over.
     young = np.flatnonzero([trail.age_ticks < _YOUNG_TICKS for trail in trails])

@@ -7,7 +7,7 @@ from crowdlab.devices import device_for
 from crowdlab.matching.examples import Likeness, at_area, by_quadrant, example_paths, read_example, unit
 from crowdlab.storage.hub import loading_from_hub
 
-_MEAN_RGB, _DEVIATION_RGB = np.float32([123.7, 116.3, 103.5]), np.float32([58.4, 57.1, 57.4])
+_MEAN_RGB, _DEVIATION_RGB = np.array([[123.7, 116.3, 103.5], [58.4, 57.1, 57.4]], np.float32)
 
 
 class LearnedMatcher:

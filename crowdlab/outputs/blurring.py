@@ -27,7 +27,7 @@ class Blurring:
         blurred = cv2.resize(resize(image, tuple(np.ceil(size / cell_px).astype(int).tolist())), size.tolist())
         if self._whole or self._newcomers.known_s < _LEARNING_S:  # there is no background to tell people from yet
             return blurred
-        hidden = np.zeros(image.shape[:2], np.uint8)
+        hidden: np.ndarray = np.zeros(image.shape[:2], np.uint8)
         if (logits := result.sighting.mask_logits) is not None:
             hidden = cv2.resize(cv2.dilate((logits > -1).view(np.uint8), np.ones((5, 5), np.uint8)), size.tolist())
         margins_px = heights_px[:, None] * _MARGIN + size[1] / 80

@@ -12,7 +12,7 @@ _CROUCHING_S = 0.7
 
 @dataclass(frozen=True)
 class Actor:
-    path: tuple[tuple[float, float, float], ...]
+    path: tuple[tuple[float, ...], ...]
     """Rows of time in seconds and ground `x, y` in metres. The actor is present from the first to the last."""
     squat_s: tuple[float, float] | None = None
     """When the actor starts to go down, and to get up."""

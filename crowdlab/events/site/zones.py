@@ -34,7 +34,8 @@ class Zones:
             return Findings()
         visits = self._visits_now(moment.trails.live)
         self._crowding.close_before(moment.frame.time_s)
-        readings, marks = {}, []
+        readings: dict[str, float] = {}
+        marks = []
         for zone in self.scene.zones:
             readings[f"zone_{zone.name}"] = people = int(zone.holds(moment.people.feet_px).sum())
             self._most[zone.name] = max(self._most[zone.name], people)
