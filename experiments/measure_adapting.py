@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from time import perf_counter
 
-from measure_benchmarks import percents, scored
-from recording import DATA_ROOT, record
+from measure_benchmarks import scored
+from recording import DATA_ROOT, percents, record
 
 
 def adapted(source: Path, model: Path, *words: str) -> str:

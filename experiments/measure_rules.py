@@ -1,7 +1,8 @@
-"""The rules about single people, and line crossings: `measure_rules.py [simulated] [real] [lines]`."""
+"""The rules about single people, and line crossings: `measure_rules.py [simulated] [rates] [real] [lines]`."""
 
 import sys
 from collections import Counter, defaultdict
+from functools import partial
 
 import numpy as np
 from recording import DATA_ROOT, evaluated, record
@@ -26,9 +27,9 @@ KINDS = ("running", "loitering", "squatting", "intrusion")
 LINES = {"middle": [(384, 100), (384, 570)], "right": [(600, 150), (600, 450)], "across": [(150, 280), (700, 280)]}
 
 
-def played(seed: int) -> Counter:
+def played(seed: int, fps: float = 10) -> Counter:
     """An event belongs to the actor whom its track covers as it begins. Every other actor is normal for its rule."""
-    play, counts = random_play(seed), Counter()
+    play, counts = random_play(seed, fps), Counter()
     zone = Zone("staff", play.restricted_px, restricted=True)
     frames, truths = zip(
         *((frame, truth.people) for frame, truth in SimulatedClip(play.scenario).with_truth()), strict=True
@@ -73,6 +74,15 @@ def simulated() -> None:
     ]
     header = ["Simulated, %", "Episodes found", "Normal people flagged", "Found episodes given twice"]
     record("rules_simulated", header, [*rows, ["baseline: flag nobody; everybody", "0; 100", "0; 100", ""]])
+
+
+def rates() -> None:
+    rows = []
+    for fps in (10, 30):
+        counts = sum(in_parallel(partial(played, fps=fps), SEEDS[:3], None, "scenes"), Counter())
+        parts = ("episodes", "found", "false", "split")
+        rows.append([fps, *(sum(counts["default", kind, part] for kind in KINDS) for part in parts)])
+    record("rules_rates", ["fps", "Episodes", "Found", "Normal people flagged", "Given twice"], rows)
 
 
 def calm_events(clip: object) -> tuple[Counter, int]:
@@ -166,5 +176,6 @@ def lines() -> None:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("simulated", "real", "lines"):
-        {"simulated": simulated, "real": real, "lines": lines}[part]()
+    parts = {part.__name__: part for part in (simulated, rates, real, lines)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -36,6 +36,9 @@ class LabelledClip:
                 last_s = frame.time_s
                 yield Frame(frame.number, last_s, self.reframe(np.asarray(frame.image))) if self.reframe else frame
 
+    def unexpected(self, problems: list[str]) -> list[str]:
+        return [p for p in problems if not p.startswith(tuple(f"frame {number} " for number in self.may_lose))]
+
     def numbers_at(self, times_s: np.ndarray) -> np.ndarray:
         """The numbers, from 1, that the labels give to the frames at these times."""
         return np.round(times_s * self.labels_per_s).astype(int) + 1

@@ -128,7 +128,7 @@ def _rows(clip: LabelledClip, settings: Settings) -> tuple[np.ndarray, np.ndarra
         raise InputError(f"{clip.source.path} ends before clip {clip.name} begins; download it again.")
     times_s = np.union1d(read_s, [(n - 1) / clip.labels_per_s for n in clip.may_lose if n <= len(clip.labels)])
     rows = (np.searchsorted(read_s, times_s, side="right") - 1).clip(0)
-    problems = [p for p in problems if not p.startswith(tuple(f"frame {number} " for number in clip.may_lose))]
+    problems = clip.unexpected(problems)
     if (length_s := len(clip.labels) / clip.labels_per_s) - read_s[-1] > _MAX_SHORTFALL_S + clip.min_gap_s:
         problems.append(f"it ends at {read_s[-1]:.1f} s, and its labels at {length_s:.1f} s")
     return times_s, description.values[rows], flow[rows], [f"{clip.name}: {problem}" for problem in problems]

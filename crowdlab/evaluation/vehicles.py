@@ -60,6 +60,7 @@ def score(settings: Settings) -> Evaluation:
             "smoothed mean optical flow": _judged(truth, flow, _best_threshold(known, known_flow)),
         },
         rows,
+        problems=[f"{clip.name}: {problem}" for clip in clips for problem in clip.unexpected(clip.source.problems)],
         model_labelled=True,
     )
 

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-_MIN_ANGLE_RAD = np.radians(10)
+AGREEING_DEG = 30
+_MIN_ANGLE_DEG = 10
 _MAX_LINES = 80
 
 
@@ -30,7 +31,9 @@ def intersections(points: np.ndarray, directions: np.ndarray) -> np.ndarray:
     places, ways = _complex(points), _complex(directions)
     ways = ways / np.abs(ways).clip(1e-12)
     sines = (ways[first].conj() * ways[second]).imag
-    first, second, sines = (values[np.abs(sines) > np.sin(_MIN_ANGLE_RAD)] for values in (first, second, sines))
+    first, second, sines = (
+        values[np.abs(sines) > np.sin(np.radians(_MIN_ANGLE_DEG))] for values in (first, second, sines)
+    )
     apart = (places[second] - places[first]).conj()
     along_first, along_second = (apart * ways[second]).imag / sines, (apart * ways[first]).imag / sines
     meetings = (places[first] + along_first * ways[first])[(along_first < 0) & (along_second < 0)]
@@ -39,10 +42,15 @@ def intersections(points: np.ndarray, directions: np.ndarray) -> np.ndarray:
 
 def spread_out(away: np.ndarray, directions: np.ndarray) -> bool:
     """Whether the ways from a centre explain these directions well, and clearly better than any one way does."""
-    ways = _complex(directions)
-    one_way = np.median(np.abs(np.angle(ways[:, None] * ways.conj(), deg=True)), axis=0).min()
-    from_centre = np.median(np.abs(np.angle(ways * _complex(away).conj(), deg=True)))
-    return bool(one_way > 10 and from_centre < min(30, 0.6 * one_way))
+    one_way = np.median(
+        deviations_deg(directions[:, None], directions[:: 1 + len(directions) // _MAX_LINES]), axis=0
+    ).min()
+    from_centre = np.median(deviations_deg(away, directions))
+    return bool(one_way > _MIN_ANGLE_DEG and from_centre < min(AGREEING_DEG, 0.6 * one_way))
+
+
+def deviations_deg(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.abs(np.angle(_complex(first) * _complex(second).conj(), deg=True))
 
 
 def _complex(vectors: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from crowdlab.events.escape.centre import escape_centre, spread_out
+from crowdlab.events.escape.centre import AGREEING_DEG, deviations_deg, escape_centre, spread_out
 from crowdlab.events.trail import tick_at
 from crowdlab.records import Event, Findings, Mark, Moment
 
@@ -57,14 +57,10 @@ class EscapeLocator:
         ways = self.flights.over_ground(points_px - directions, points_px)
         if not spread_out(away, ways):
             return
-        agreeing = float(
-            ((away * ways).sum(axis=1) > 0.87 * np.linalg.norm(away, axis=1) * np.linalg.norm(ways, axis=1)).mean()
-        )
+        agreeing = float((deviations_deg(away, ways) < AGREEING_DEG).mean())
         reason = f"{agreeing:.0%} of the lines of flight lead away from here"
         x, y = centre_px.tolist()
         self._event = Event("escape_center", alarm.start_s, alarm.end_s, None, x, y, agreeing, reason)
-        backs_px = (
-            directions * (np.linalg.norm(points_px - centre_px, axis=1) / np.linalg.norm(directions, axis=1))[:, None]
-        )
+        backs_px = directions * (np.hypot(*(points_px - centre_px).T) / np.hypot(*directions.T).clip(1e-9))[:, None]
         drawn = np.stack([points_px, points_px - backs_px], axis=1)[:: 1 + len(points_px) // _DRAWN_LINES]
         self._marks = (*map(Mark, drawn), Mark(centre_px[None], "escape centre", is_alert=True))

@@ -25,7 +25,8 @@ class Lines:
         gone = [self._walkers.pop(trail) for trail in list(self._walkers) if trail not in moment.trails.live]
         crossings = [walker.crossing_at_the_end() for walkers in gone for walker in walkers]
         for trail in moment.trails.live:
-            walkers = self._walkers.setdefault(trail, [_Walker(line, self.margin) for line in self.scene.lines])
+            if (walkers := self._walkers.get(trail)) is None:
+                walkers = self._walkers[trail] = [_Walker(line, self.margin) for line in self.scene.lines]
             crossings += [walker.crossing(past[-1], trail.track_id) for past in trail.pasts() for walker in walkers]
         events = []
         for direction, event in filter(None, crossings):

@@ -57,7 +57,8 @@ class Zones:
         """Those going on, and those that ended since the frame before."""
         ended = [self._visits.pop(key) for key in list(self._visits) if key[0] not in trails]
         for trail in trails:
-            visitors = self._visitors.setdefault(trail, [Visitor(zone) for zone in self.scene.zones])
+            if (visitors := self._visitors.get(trail)) is None:
+                visitors = self._visitors[trail] = [Visitor(zone) for zone in self.scene.zones]
             for past in trail.pasts():
                 for zone, visitor in zip(self.scene.zones, visitors, strict=True):
                     key = trail, zone.name
