@@ -44,6 +44,6 @@ def _overrides(settings: dict[str, Any], prefix: str = "") -> Iterator[str]:
     for key, value in settings.items():
         if isinstance(value, dict):
             yield from _overrides(value, f"{prefix}{key}.")
-        elif value is not None:
+        elif value is not None or prefix == "watchers.":
             text = value if prefix + key in PATH_KEYS else json.dumps(value, default=float, ensure_ascii=False)
             yield f"{prefix}{key}={text}"

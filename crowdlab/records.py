@@ -45,6 +45,8 @@ class People:
             "velocities", np.zeros((count, 2)) if velocities is None else velocities, (count, 2), float
         )
         """Rightward and downward, in body heights per second."""
+        self.backlog: dict[int, np.ndarray] = {}
+        """For ids reported for the first time, if the tracker kept them: earlier rows of `time_s`, box and score."""
 
     @classmethod
     def nobody(cls) -> "People":

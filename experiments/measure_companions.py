@@ -54,7 +54,7 @@ def chlac() -> None:
     )
     variants = {"chlac": [], "no fading": ["anomaly.fading_s=0"], "no whitening": plain}
     runs = {name: ["benchmark=umn", "method=chlac", *words] for name, words in variants.items()}
-    runs["`method=escape`, nothing fitted"] = ["benchmark=umn", "method=escape"]
+    runs["`method=escape`, thresholds chosen on UMN"] = ["benchmark=umn", "method=escape"]
     table(
         "one_class",
         "UMN, %",

@@ -1,12 +1,13 @@
 import cv2
 import numpy as np
 import pytest
-from footage import read_csv, write_video
+from footage import noise, read_csv, write_video
 
 from crowdlab import Camera, Scenario, SimulatedClip
 from crowdlab.cli import main
 from crowdlab.outputs.blurring import Blurring
-from crowdlab.records import FrameResult, People, Sighting
+from crowdlab.records import Frame, FrameResult, People, Sighting
+from crowdlab.scene import Scene
 from crowdlab.simulation.cast import Actor
 from crowdlab.video.video_file import VideoFile
 
@@ -19,12 +20,22 @@ def unseen(frame):
 
 def test_a_missed_person_stays_blurred_however_long_they_stand():
     actors = Actor(((0, 3, 12), (4, 9, 12))), Actor(((1, -7, 12), (6, -2, 12), (200, -2, 12)))
-    blurring = Blurring(whole=False)
+    blurring = Blurring(Scene(), whole=False)
     for frame, truth in SimulatedClip(Scenario(150, 2, actors=actors, pillars=0, camera=CAMERA)).with_truth():
         is_sharp = (blurring.apply(frame.image, unseen(frame)) == frame.image).all(axis=2)
         assert is_sharp[truth.id_map > 0].sum() <= 0.02 * (truth.id_map > 0).sum() + 1
     assert (truth.id_map > 0).any()
     assert is_sharp[:, 160:].mean() > 0.99, "where the first person stood is sharp again"
+
+
+def test_ignored_regions_are_blurred_since_nobody_is_sought_there():
+    image, blurring = (
+        noise(1)[0],
+        Blurring(Scene((np.array([(0, 0), (31, 0), (31, 47), (0, 47)], np.int32),)), whole=False),
+    )
+    *_, last = (blurring.apply(image, unseen(Frame(n + 1, n, image))) for n in range(3))
+    assert (last[:, 32:] == image[:, 32:]).all()
+    assert last[:, :32].std() < image.std() / 3
 
 
 def test_a_method_without_the_network_blurs_everything(tmp_path):
@@ -47,7 +58,10 @@ def test_aggregate_leaves_no_picture_track_or_cache(panic_video, panic_run, tmp_
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["events.csv", "frames.csv", "report.html", "run.json"]
     assert "data:image" not in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert read_csv(tmp_path / "frames.csv") == read_csv(panic_run / "frames.csv")
-    assert read_csv(tmp_path / "events.csv") == [row | {"track_id": ""} for row in read_csv(panic_run / "events.csv")]
+    assert read_csv(tmp_path / "events.csv") == [
+        row | dict.fromkeys(("track_id", "x", "y") if row["track_id"] else (), "")
+        for row in read_csv(panic_run / "events.csv")
+    ]
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,9 @@ SQUAT = (
     (7.7, 250, 300),
     (9, 350, 300),
 )
+RUNNER = SimulatedClip(
+    Scenario(3, 10, actors=(Actor(((0, -9, 13), (3.5, 7, 13))),), pillars=0, camera=Camera(480, 360))
+)
 
 
 def pacing(duration_s, beat_px=300, y=300):
@@ -88,6 +91,30 @@ def test_walking_into_the_picture_is_entering(x, start_s, expected):
     assert kinds(events).count("intrusion") == expected
 
 
+@pytest.mark.parametrize(
+    ("kind", "hidden_s"), [("intrusion", (3, 5.2)), ("squatting", (4.9, 6.9)), ("loitering", (32, 33.6))]
+)
+def test_time_out_of_sight_does_not_split_an_episode(kind, hidden_s):
+    path, duration_s, *_ = EPISODES[kind]
+    path = along((0, 300, 300), (2, 500, 300), (8, 500, 300)) if kind == "intrusion" else path
+    events = events_of(
+        [lambda time_s: None if hidden_s[0] < time_s < hidden_s[1] else path(time_s)],
+        duration_s,
+        zones=(DESK,) * (kind == "intrusion"),
+    )
+    assert [event.kind for event in events if not event.is_routine] == [kind]
+
+
+@pytest.mark.parametrize("method", ["default", "trajectory"])
+@pytest.mark.parametrize("start_x", [300, 308, 316])
+def test_a_dash_through_a_narrow_zone_is_an_intrusion(method, start_x):
+    strip = replace(
+        DESK, polygon=DESK.polygon * ((0.1, 1) if method == "default" else 1) + (360 * (method == "default"), 0)
+    )
+    events = events_of([along((0, start_x, 300), (2, start_x + 500, 300))], 2, f"method={method}", zones=(strip,))
+    assert kinds(events).count("intrusion") == 1
+
+
 def test_two_dashes_are_two_events():
     path = along((0, 0, 300), (2, 500, 300), (7, 800, 300), (9, 1300, 300))
     assert kinds(events_of([path], 9)) == ["running"] * 2
@@ -104,6 +131,10 @@ def test_with_ground_speed_is_in_metres():
 def test_a_rule_can_be_turned_off_or_changed():
     path, duration_s, *_ = EPISODES["running"]
     assert events_of([path], duration_s, "watchers.running=null") == []
+    assert "running" not in kinds(
+        last_of_each(crowdlab.analyze(RUNNER, method="trajectory", watchers={"running": None}))
+    )
+    assert "running" in kinds(last_of_each(crowdlab.analyze(RUNNER, method="trajectory")))
     assert events_of([path], duration_s, "watchers.running.min_speed=3") == []
 
 

@@ -52,7 +52,7 @@ def test_a_crossing_has_its_time_place_and_direction(fps):
     ],
 )
 def test_crossings_are_of_the_segment_and_counted_once(keys, expected):
-    assert crossings(along(*keys), keys[-1][0] + 6) == expected
+    assert crossings(along(*keys), keys[-1][0] + 1) == expected
 
 
 @settings(max_examples=10)
@@ -129,3 +129,12 @@ def test_a_run_writes_columns_a_summary_and_what_pedpy_loads(site_command, tmp_p
     assert data.frame_rate == 10
     assert pedpy.compute_individual_speed(traj_data=data, frame_step=5).speed.median() == pytest.approx(1.2, abs=0.01)
     assert data.data[["x", "y"]].iloc[0].tolist() == pytest.approx([2, 6], abs=0.05)
+
+
+@pytest.mark.parametrize("fps", [2, 10, 30])
+def test_missed_detections_do_not_hide_a_full_zone(fps):
+    def missed_at_times(x):
+        return lambda time_s: None if (round(time_s * fps) + x) % 7 == 3 else along((0, x, 300), (9, x, 300))(time_s)
+
+    events = events_of([missed_at_times(450), missed_at_times(550)], 9, fps=fps, zones=(DESK,))
+    assert [(e.start_s, e.end_s) for e in events if e.kind == "overcrowding"] == [pytest.approx((0, 9), abs=0.6)]

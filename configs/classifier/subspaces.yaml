@@ -5,7 +5,7 @@ mirror: false # whether each clip also teaches its mirror image
 classifier:
   _target_: crowdlab.classifiers.action_model.ActionModel.fit
   share: 0.99
-  action_floor: 0.001
+  action_floor: 0.01
   normal_floor: 0.1
 
 anomaly:

@@ -4,7 +4,7 @@ anomaly_kind: null
 anomaly:
   _target_: crowdlab.classifiers.threshold.Threshold
   column: acceleration.share
-  level: 0.03
+  level: 0.18
 
 alarm:
   _target_: crowdlab.events.crowd_alarm.CrowdAlarm

@@ -5,7 +5,7 @@ observer:
   max_area_px: 76800
   quick_s: 0.25
   slow_s: 1.0
-  threshold: 0.08
+  threshold: 0.06
 
 descriptors:
   _target_: crowdlab.descriptors.bank.DescriptorBank

@@ -20,6 +20,6 @@ watchers:
     reference_px: [0, 0]
   squatting:
     _target_: crowdlab.events.rules.pixel_rules.ShrinkingBlob
-    points: 6
+    points: 5
     max_x_deviation_px: 5.0
-    min_y_deviation_px: 4.0
+    min_y_deviation_px: 3.5

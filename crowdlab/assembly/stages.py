@@ -48,7 +48,7 @@ def pipeline_from(settings: Settings, **replacements: Any) -> Pipeline:
     parts: dict[str, Any] = {} if "scene" in replacements else {"scene": scene_from(settings)}
     if settings.get("detections"):
         if not settings["tracker"]:
-            raise InputError(f"method={settings['choices']['method']} follows no people, so it takes no detections=.")
+            raise InputError("detections= are for a tracker, and these settings have none.")
         parts["detector"] = GivenDetections(settings["detections"])
     parts |= replacements
     for name in (name for name in STAGES if name not in parts):
@@ -60,6 +60,8 @@ def pipeline_from(settings: Settings, **replacements: Any) -> Pipeline:
         offers |= {"matcher": stage_from(settings, "matcher")} if "matcher" in settings else {}
         wanted = {name: config for name, config in settings["watchers"].items() if config}
         parts["watchers"] = {name: _built(f"watcher {name}", config, offers) for name, config in wanted.items()}
+    for name in (name for name, watcher in parts["watchers"].items() if not hasattr(watcher, "watch")):
+        raise InputError(f"watchers.{name} needs a _target_ that has a watch(moment) method.")
     return Pipeline(**parts, draw=settings.get("draw", False))
 
 

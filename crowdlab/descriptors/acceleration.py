@@ -1,4 +1,4 @@
-"""How much of the picture is speeding up."""
+"""How much of what moves is speeding up."""
 
 from typing import Any, ClassVar
 
@@ -6,7 +6,7 @@ from crowdlab.records import Features
 
 
 class AcceleratingShare:
-    meanings: ClassVar = {"acceleration.share": "the share of the picture that is speeding up"}
+    meanings: ClassVar = {"acceleration.share": "the share of what moves that is speeding up"}
 
     def describe(self, view: Any) -> Features:
         return {"acceleration.share": view.share}

@@ -17,7 +17,7 @@ from crowdlab.evaluation.running import load_data
 def score(settings: Settings) -> Evaluation:
     table = _table(settings)
     levels = [_levels(clip, settings) for clip in table.clips]
-    return _evaluation(table, levels, settings, "Nothing is fitted, and the thresholds were chosen on simulated scenes")
+    return _evaluation(table, levels, settings, "Nothing is fitted, and the thresholds were chosen on this set")
 
 
 def score_by_camera(settings: Settings) -> Evaluation:

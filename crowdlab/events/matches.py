@@ -23,6 +23,8 @@ class ExampleMatches:
     """A frame that the observer dropped keeps the answer of the one before, and does not count toward the ratio."""
 
     def __init__(self, matcher: Matcher, bridge_s: float) -> None:
+        if not 0 < matcher.threshold < 1:
+            raise ValueError("matcher.threshold is a cosine, and must be between 0 and 1.")
         self._matcher, self._episodes = matcher, Episodes(bridge_s)
         self._matrix = np.zeros((len(matcher.names), len(_QUADRANTS)), int)
         self._considered = self._matched = 0

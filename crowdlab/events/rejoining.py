@@ -11,6 +11,8 @@ _ALIKE, _UNLIKE = 0.4, 0.8
 """Mean differences of looks: one person is seldom beyond the second, and two are seldom within the first."""
 _UNSEEN_SPEED = 0.5
 """How fast someone may have gone on out of sight, in body heights per second."""
+_BLIND_SHARE = 0.7
+"""Of the distance, for detections that come without pictures."""
 _YOUNG_TICKS = 3 * TICKS_PER_S
 _SWAPPING_DISTANCE, _SWAPPING_COST = 1.5, 0.25
 
@@ -20,6 +22,7 @@ def rejoined(lost: list[Trail], samples: np.ndarray, looks: np.ndarray, distance
     ends = np.array([trail.latest for trail in lost])
     unlikeness = _unlikeness([trail.look for trail in lost], looks)
     leeway = _UNSEEN_SPEED * (samples[0, TIME] - ends[:, [TIME]]) * (unlikeness < _ALIKE) * looks.any()
+    distance *= 1 if looks.any() else _BLIND_SHARE
     costs = np.maximum(_distances(ends, samples) / (distance + leeway + 1e-9), unlikeness / _UNLIKE)
     return {column: lost[row] for row, column in zip(*assign(costs, 1.0), strict=True)}
 

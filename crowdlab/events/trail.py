@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 TICKS_PER_S = 10
-COLUMNS = 10
-TIME, X, Y, WIDTH, HEIGHT, SCORE, REACH, RAW_TOP, RAW_WIDTH, SEEN = range(COLUMNS)
+COLUMNS = 11
+TIME, X, Y, WIDTH, HEIGHT, SCORE, REACH, RAW_TOP, RAW_WIDTH, FRAME_GAP, SEEN = range(COLUMNS)
 """The columns of a sample. `X, Y` is the foot point. `REACH` is the share of the box, from the top, that the silhouette
 spans. The raw ones are the detector's, before the tracker smooths the gait away. `SEEN` is 0 where a gap was filled."""
 FEET = slice(X, Y + 1)
-_KEPT_TICKS = 5 * TICKS_PER_S
+KEPT_TICKS = 5 * TICKS_PER_S
 _MAX_SEEN_GAP_S = 0.35
 _LOOK_MEMORY_S, _RECENT_LOOK_MEMORY_S = 5.0, 0.3
 
@@ -34,7 +34,7 @@ class Trail:
     def __init__(self, sample: np.ndarray, look: np.ndarray) -> None:
         self.track_id: int | None = None
         """The latest, since a trail can outlast a broken track."""
-        self.latest = sample - np.eye(len(sample))[TIME] * 1e-3
+        self.latest = _just_before(sample)
         """The sample of the last frame that showed this person."""
         self.samples = np.zeros((0, len(sample)))
         self.look = self.recent_look = look
@@ -51,17 +51,28 @@ class Trail:
     def pause(self) -> None:
         self._fresh = 0
 
-    def add(self, track_id: int, sample: np.ndarray, look: np.ndarray, frame_gap_s: float) -> None:
+    def backfill(self, track_id: int, samples: np.ndarray, look: np.ndarray) -> None:
+        """Begins the trail with the samples from before its track was reported."""
+        self.latest = _just_before(samples[0])
+        for sample in samples:
+            self.add(track_id, sample, look)
+
+    def add(self, track_id: int, sample: np.ndarray, look: np.ndarray) -> None:
+        frame_gap_s = sample[FRAME_GAP]
         earlier, gap_s = self.latest, max(sample[TIME] - self.latest[TIME], 1e-9)
         times_s = ((np.arange(tick_at(earlier[TIME]), tick_at(sample[TIME])) + 1) / TICKS_PER_S).clip(max=sample[TIME])
         fresh = earlier + (times_s[:, None] - earlier[TIME]) / gap_s * (sample - earlier)
         is_seen = gap_s <= max(_MAX_SEEN_GAP_S, 1.5 * frame_gap_s) and self.track_id in (None, track_id)
         is_seen &= bool(earlier[SEEN])
         fresh[:, TIME], fresh[:, SEEN] = times_s, is_seen
-        self.samples = np.concatenate([self.samples[-_KEPT_TICKS:], fresh])
-        self.track_id, self.latest, self._fresh = track_id, sample, len(fresh)
+        self.samples = np.concatenate([self.samples[-KEPT_TICKS - self._fresh :], fresh])
+        self.track_id, self.latest, self._fresh = track_id, sample, self._fresh + len(fresh)
         self.latest[SEEN] = is_seen or len(fresh) > 0  # a break between two ticks must show in the next
         self.age_ticks += len(fresh)
         memory_s = min(_LOOK_MEMORY_S, (1 + self.age_ticks) / TICKS_PER_S)
         self.look = self.look - np.expm1(-frame_gap_s / memory_s) * (look - self.look)
         self.recent_look = self.recent_look - np.expm1(-frame_gap_s / _RECENT_LOOK_MEMORY_S) * (look - self.recent_look)
+
+
+def _just_before(sample: np.ndarray) -> np.ndarray:
+    return sample - np.eye(len(sample))[TIME] * 1e-3

@@ -5,7 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from crowdlab.events.rejoining import rejoined, swapped
-from crowdlab.events.trail import COLUMNS, FEET, HEIGHT, RAW_TOP, RAW_WIDTH, REACH, SCORE, TIME, WIDTH, Trail, tick_at
+from crowdlab.events.trail import (
+    COLUMNS,
+    FEET,
+    FRAME_GAP,
+    HEIGHT,
+    RAW_TOP,
+    RAW_WIDTH,
+    REACH,
+    SCORE,
+    TIME,
+    WIDTH,
+    Trail,
+    tick_at,
+)
 from crowdlab.geometry import appearance, particles
 from crowdlab.geometry.boxes import iou
 from crowdlab.geometry.footing import Footing
@@ -34,12 +47,13 @@ class Trails:
         self.live = [trail for trail in self.live if frame.time_s - trail.latest[TIME] <= self.memory_s]
         for trail in self.live:
             trail.pause()
-        ids, samples = people.ids.tolist(), _samples(frame, sighting, people)
+        ids, samples = people.ids.tolist(), _samples(frame, sighting, people, frame_gap_s)
         looks = appearance.describe(frame.image, people.boxes)
         trails = self._trails_of(ids, samples, looks)
-        trails = swapped(trails, self._others(trails))
-        for row, trail in enumerate(trails):
-            trail.add(ids[row], samples[row].copy(), looks[row], frame_gap_s)
+        for row, trail in enumerate(swapped(trails, self._others(trails))):
+            if trail.track_id is None and ids[row] in people.backlog:
+                trail.backfill(ids[row], _earlier_samples(people.backlog[ids[row]], frame_gap_s), looks[row])
+            trail.add(ids[row], samples[row].copy(), looks[row])
 
     def _trails_of(self, ids: list[int], samples: np.ndarray, looks: np.ndarray) -> list[Trail]:
         # After a swap two trails have had the same track, and it belongs to the later.
@@ -59,10 +73,11 @@ class Trails:
         return [trail for trail in self.live if trail not in taken]
 
 
-def _samples(frame: Frame, sighting: Sighting, people: People) -> np.ndarray:
+def _samples(frame: Frame, sighting: Sighting, people: People, frame_gap_s: float) -> np.ndarray:
     samples, raw = np.ones((len(people), COLUMNS)), people.boxes
     if not len(people):
         return samples
+    samples[:, FRAME_GAP] = frame_gap_s
     if len(candidates := (sighting.verified or sighting.people).boxes):
         overlaps = iou(people.boxes, candidates)
         raw = np.where(overlaps.max(axis=1, keepdims=True) > 0.5, candidates[overlaps.argmax(axis=1)], raw)
@@ -72,4 +87,11 @@ def _samples(frame: Frame, sighting: Sighting, people: People) -> np.ndarray:
     samples[:, TIME], samples[:, FEET], samples[:, SCORE] = frame.time_s, people.feet_px, people.scores
     samples[:, [WIDTH, HEIGHT]] = people.boxes[:, 2:] - people.boxes[:, :2]
     samples[:, RAW_TOP], samples[:, RAW_WIDTH] = raw[:, 1], raw[:, 2] - raw[:, 0]
+    return samples
+
+
+def _earlier_samples(backlog: np.ndarray, frame_gap_s: float) -> np.ndarray:
+    people = People(backlog[:, 1:5], backlog[:, 5])
+    samples = _samples(Frame(0, 0.0, None), Sighting(People.nobody()), people, frame_gap_s)
+    samples[:, TIME] = backlog[:, 0]
     return samples

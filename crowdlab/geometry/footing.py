@@ -20,9 +20,10 @@ class Footing:
 
     def learn(self, frame: Frame, people: People) -> None:
         self._perspective.learn(people)
-        # Detections without their video show the frame's width only by where they reach.
-        self._width_px = people.boxes[:, 2].max(initial=self._width_px) if frame.image is None else frame.image.shape[1]
-        self._height_px = None if frame.image is None else len(frame.image)
+        if frame.image is not None:
+            self._height_px, self._width_px = frame.image.shape[:2]
+        else:  # the frame's size shows only in where boxes reach, and frames are seldom narrower than 4:3
+            self._width_px = (people.boxes[:, 2:] * (1, 4 / 3)).max(initial=self._width_px)
 
     def is_at_edge(self, foot_px: np.ndarray, height_px: float) -> bool:
         """Whether someone may have just walked into the picture."""

@@ -12,6 +12,8 @@ from crowdlab.records import Frame, People, Sighting
 
 _CELL_PX = 4
 _CHANGED_LEVELS = 10
+_SMALL_CROWD = 0.03
+"""Of the picture. It is added to what moves, so that one person who sets off is no crowd."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Accelerations:
     points_px: np.ndarray
     vectors: np.ndarray
     share: float
-    """Of the picture."""
+    """Of what moves."""
 
 
 @dataclass
@@ -63,7 +65,8 @@ class AccelerationObserver:
         ]
         vectors = (quick - slow) / (self.slow_s - self.quick_s)
         # Flow spills over plain ground, and slowing down says nothing of a flight.
-        is_strong = (resize(cv2.absdiff(earlier, grey), cells) > _CHANGED_LEVELS) & ((vectors * quick).sum(axis=2) > 0)
-        is_strong &= np.linalg.norm(vectors, axis=2) > self.threshold
+        is_moving = resize(cv2.absdiff(earlier, grey), cells) > _CHANGED_LEVELS
+        is_strong = is_moving & ((vectors * quick).sum(axis=2) > 0) & (np.linalg.norm(vectors, axis=2) > self.threshold)
+        share = float(is_strong.mean() / (is_moving.mean() + _SMALL_CROWD))
         points_px = (np.argwhere(is_strong)[:, ::-1] + 0.5) * np.divide(image.shape[1::-1], cells)
-        return Accelerations(frame.time_s, points_px, vectors[is_strong], float(is_strong.mean()))
+        return Accelerations(frame.time_s, points_px, vectors[is_strong], share)

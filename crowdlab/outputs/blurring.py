@@ -6,6 +6,7 @@ import numpy as np
 from crowdlab.geometry.resizing import resize
 from crowdlab.motion.newcomers import Newcomers
 from crowdlab.records import FrameResult
+from crowdlab.scene import Scene
 
 _CELLS_PER_BODY = 5
 _MARGIN = 0.15
@@ -15,9 +16,9 @@ _LEARNING_S = 0.5
 class Blurring:
     """Blurs every candidate and all other foreground too, since a person whom the detector missed must not show."""
 
-    def __init__(self, *, whole: bool) -> None:
+    def __init__(self, scene: Scene, *, whole: bool) -> None:
         """`whole` is for a method that cannot find someone who keeps still."""
-        self._whole, self._newcomers = whole, Newcomers()
+        self._scene, self._whole, self._newcomers = scene, whole, Newcomers()
 
     def apply(self, image: np.ndarray, result: FrameResult) -> np.ndarray:
         size = np.array(image.shape[1::-1])
@@ -33,4 +34,6 @@ class Blurring:
         margins_px = heights_px[:, None] * _MARGIN + size[1] / 80
         for x1, y1, x2, y2 in (boxes + margins_px * np.array([-1, -1, 1, 1])).clip(0).astype(int):
             hidden[y1 : y2 + 1, x1 : x2 + 1] = 1
+        if self._scene.ignore:  # the detector never looks there
+            hidden |= self._scene.ignored_pixels(image.shape)
         return cv2.copyTo(blurred, hidden, image.copy())

@@ -74,7 +74,7 @@ class RunFolder:
     def _new_pictures(self) -> Pictures:
         detector = self._pipeline.detector
         whole = not (detector and getattr(detector, "finds_still_people", True))
-        blurring = Blurring(whole=whole) if self._settings["blur"] else None
+        blurring = Blurring(self._pipeline.scene, whole=whole) if self._settings["blur"] else None
         render, masks = self._settings["render"], self._settings["masks"]
         return Pictures(self._folder, self._source.fps, render=render, masks=masks, blurring=blurring)
 

@@ -2,6 +2,7 @@
 
 import csv
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
@@ -61,10 +62,11 @@ class Tables:
         return self._files.enter_context(_opened(self._folder / name, buffering=1))
 
     def _event_row(self, event: Event) -> list[object]:
-        """Without tracks there are no ids either, since they would join one person's events into a track."""
+        if not self._tracks and event.track_id is not None:  # ids and places would join into a track
+            event = replace(event, track_id=None, x=None, y=None)
         place = ("" if value is None else f"{value:.1f}" for value in (event.x, event.y))
         times = f"{event.start_s:.4f}", f"{event.end_s:.4f}"
-        return [event.kind, *times, self._tracks and event.track_id, *place, f"{event.score:.4f}", event.reason]
+        return [event.kind, *times, event.track_id, *place, f"{event.score:.4f}", event.reason]
 
 
 def _opened(path: Path, buffering: int = -1) -> TextIO:

@@ -141,7 +141,7 @@ def _points(points: Any, place: str, fewest: int, shape: str, limit: float = _MA
         return (
             isinstance(point, list)
             and len(point) == 2
-            and all(isinstance(value, int | float) and abs(value) <= limit for value in point)
+            and all(type(value) in (int, float) and abs(value) <= limit for value in point)
         )
 
     if isinstance(points, list) and len(points) > _MAX_POINTS:

@@ -18,6 +18,7 @@ _TRACK = np.dtype(
         ("age_s", float),
         ("visible_s", float),
         ("unseen_s", float),
+        ("backlog", object),  # rows of time, box and score, until the track is reliable
     ]
 )
 _FIRST_SPEED_SPREAD_PX_S = 100.0
@@ -54,10 +55,19 @@ class CentroidTracker:
 
         is_noise = (tracks["age_s"] < self.young_s) & (tracks["visible_s"] < self.min_visibility * tracks["age_s"])
         kept = tracks[~is_noise & (tracks["unseen_s"] <= self.memory_s)]
-        self._tracks = np.concatenate([kept, self._begun(np.delete(candidates.centres_px, columns, axis=0), step_s)])
+        rows_now = np.column_stack([np.full(len(candidates), frame.time_s), candidates.boxes, candidates.scores])
+        others = np.delete(np.arange(len(candidates)), columns)
+        self._tracks = np.concatenate([kept, self._begun(candidates.centres_px[others], rows_now[others], step_s)])
         found = candidates[columns]
         velocities = seen["velocity_px_s"] / found.heights_px[:, None]
-        return People(found.boxes, found.scores, seen["id"], velocities)[seen["id"] != UNTRACKED]
+        people = People(found.boxes, found.scores, seen["id"], velocities)[seen["id"] != UNTRACKED]
+        for track_id, backlog, row in zip(seen["id"].tolist(), seen["backlog"], rows_now[columns], strict=True):
+            if track_id == UNTRACKED:
+                backlog.append(row)
+            elif backlog:
+                people.backlog[track_id] = np.array(backlog)
+                backlog.clear()
+        return people
 
     def _corrected(self, tracks: np.ndarray, centres_px: np.ndarray, step_s: float) -> np.ndarray:
         gains, tracks["covariance"] = kalman.corrected(tracks["covariance"], self.position_noise_px)
@@ -71,8 +81,10 @@ class CentroidTracker:
         self._next_id += int(is_new.sum())
         return tracks
 
-    def _begun(self, centres_px: np.ndarray, step_s: float) -> np.ndarray:
+    def _begun(self, centres_px: np.ndarray, rows: np.ndarray, step_s: float) -> np.ndarray:
         tracks = np.zeros(len(centres_px), _TRACK)
         tracks["id"], tracks["centre_px"], tracks["age_s"], tracks["visible_s"] = UNTRACKED, centres_px, step_s, step_s
         tracks["covariance"] = np.diag([self.position_noise_px**2, _FIRST_SPEED_SPREAD_PX_S**2])
+        for track, row in zip(tracks, rows, strict=True):
+            track["backlog"] = [row]
         return tracks

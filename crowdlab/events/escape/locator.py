@@ -31,6 +31,8 @@ class EscapeLocator:
     """The place is refined for this long after the alarm."""
 
     def __post_init__(self) -> None:
+        if self.neighbour_share > 1:
+            raise ValueError("neighbour_share must be at most 1.")
         self._event: Event | None = None
         self._marks: tuple[Mark, ...] = ()
         self._tick = 0

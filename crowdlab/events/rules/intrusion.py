@@ -29,7 +29,7 @@ class Intrusion(Rule):
                 )
         signs = []
         for name, visitor in memory.items():
-            visitor.is_visiting(past[-1])
+            visitor.is_visiting(past)
             if visitor.entry is not None and visitor.was_outside:
                 signs.append(Sign(1.0, f"entered the restricted zone {name}", visitor.entry, name))
         return signs

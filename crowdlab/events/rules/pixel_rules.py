@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from crowdlab.events.rules.rule import Rule, Sign, score_of
-from crowdlab.events.trail import FEET, HEIGHT, SCORE, TICKS_PER_S, TIME, WIDTH
+from crowdlab.events.trail import FEET, HEIGHT, KEPT_TICKS, SCORE, TICKS_PER_S, TIME, WIDTH
 from crowdlab.geometry.footing import Footing
 from crowdlab.scene import Scene
 
@@ -32,8 +32,12 @@ class PixelSpeed(Rule):
     min_speed_px_s: float
     steps: int
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_ticks("steps", self.steps)
+
     def signs(self, past: np.ndarray, memory: dict[str, Any], footing: Footing) -> list[Sign]:
-        if len(window := past[-self.steps - 1 :]) <= max(self.steps, 1):
+        if len(window := past[-self.steps - 1 :]) <= self.steps:
             return []
         speed_px_s = np.linalg.norm(np.diff(_centroids(window), axis=0), axis=1).mean() * TICKS_PER_S
         sign = Sign(score_of(speed_px_s, self.min_speed_px_s), f"moving at {speed_px_s:.0f} px/s", window[0])
@@ -76,8 +80,12 @@ class ShrinkingBlob(Rule):
     max_x_deviation_px: float
     min_y_deviation_px: float
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_ticks("points", self.points)
+
     def signs(self, past: np.ndarray, memory: dict[str, Any], footing: Footing) -> list[Sign]:
-        if len(window := past[-self.points :]) < max(self.points, 2):
+        if len(window := past[-self.points :]) < self.points:
             return []
         areas_px = window[:, [WIDTH, HEIGHT, SCORE]].prod(
             axis=1
@@ -89,6 +97,11 @@ class ShrinkingBlob(Rule):
         return [
             Sign(score_of(y.std(ddof=1), self.min_y_deviation_px), f"the blob sank by {np.ptp(y):.0f} px", window[0])
         ]
+
+
+def _check_ticks(key: str, ticks: int) -> None:
+    if not isinstance(ticks, int) or not 2 <= ticks <= KEPT_TICKS:
+        raise ValueError(f"{key} must be a whole number from 2 to {KEPT_TICKS}.")
 
 
 def _centroids(samples: np.ndarray) -> np.ndarray:

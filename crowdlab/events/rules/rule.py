@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from crowdlab.events.episodes import Episodes
-from crowdlab.events.trail import FEET, TIME, Trail
+from crowdlab.events.trail import FEET, SEEN, TICKS_PER_S, TIME, Trail
 from crowdlab.geometry.footing import Footing
 from crowdlab.records import Event, Findings, Mark, Moment
 
@@ -38,22 +38,23 @@ class Rule(ABC):
         """For one person's latest sample. `memory` is the rule's own, and lasts as long as that person's trail."""
 
     def watch(self, moment: Moment) -> Findings:
-        self._episodes.close_before(moment.frame.time_s, frozenset(self._waiting(moment)))
         flagged = {e.track_id for e in moment.events if e.end_s > moment.frame.time_s - 0.2 and self.yields_to_others}
         for trail in moment.trails.live:
             for past in trail.pasts():
                 for sign in self.signs(past, self._memories.setdefault(trail, {}), moment.trails.footing):
                     if trail.track_id not in flagged:
                         self._episodes.note((trail, sign.subject), self._event(sign, past[-1], trail))
+        self._episodes.close_before(moment.frame.time_s, frozenset(self._waiting(moment)))
         shown = (trail for trail, _ in self._episodes.open if trail.latest[TIME] == moment.frame.time_s)
         return Findings(self._episodes.events, marks=tuple(Mark.box(trail.box, self.kind) for trail in shown))
 
     def _waiting(self, moment: Moment) -> list[Any]:
-        """Episodes that were going on when their person was last seen, and may go on yet."""
+        """Time out of sight does not end an episode."""
         return [
-            key
-            for key, event in self._episodes.open.items()
-            if key[0].latest[TIME] - event.end_s < _BRIDGE_S and key[0] in moment.trails.live
+            (trail, subject)
+            for (trail, subject), event in self._episodes.open.items()
+            if trail in moment.trails.live
+            and trail.samples[trail.samples[:, TIME] > event.end_s, SEEN].sum() < _BRIDGE_S * TICKS_PER_S
         ]
 
     def _event(self, sign: Sign, now: np.ndarray, trail: Trail) -> Event:

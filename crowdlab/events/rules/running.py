@@ -6,11 +6,26 @@ from typing import Any
 import numpy as np
 
 from crowdlab.events.rules.rule import Rule, Sign, score_of
-from crowdlab.events.trail import FEET, HEIGHT, RAW_TOP, RAW_WIDTH, SEEN, TICKS_PER_S, TIME, WIDTH, Y, crowns, soles
+from crowdlab.events.trail import (
+    FEET,
+    FRAME_GAP,
+    HEIGHT,
+    RAW_TOP,
+    RAW_WIDTH,
+    SEEN,
+    TICKS_PER_S,
+    TIME,
+    WIDTH,
+    Y,
+    crowns,
+    soles,
+)
 from crowdlab.geometry.footing import Footing
 
 _HALF_TICKS = 3
 _GAIT_TICKS = 10
+_MAX_FRAME_GAP_S = 0.11
+"""Slower footage cannot resolve a runner's steps."""
 _KEEPING_SHARE = 0.75
 """Of the threshold, at which someone who runs still does."""
 _LOW_CAMERA = 0.6
@@ -33,6 +48,10 @@ class Running(Rule):
 
     def signs(self, past: np.ndarray, memory: dict[str, Any], footing: Footing) -> list[Sign]:
         speed, window = speed_of(past, footing), past[-2 * _HALF_TICKS - 1 :]
+        across_px, down_px = np.abs(window[-1, FEET] - window[0, FEET])
+        if footing.growth_px_per_row > _LOW_CAMERA and down_px > across_px:
+            # From there, legs that vanish behind something look like a dash into the distance, but only for a moment.
+            speed = min(speed, speed_of(past[: -2 * _HALF_TICKS], footing))
         was_running = past[-1, TIME] - memory.get("ran_s", -np.inf) < 1
         if speed >= self.min_speed * (_KEEPING_SHARE if was_running else 1):
             reason = f"moving at {footing.speed_words(speed)}"
@@ -63,7 +82,7 @@ def speed_of(past: np.ndarray, footing: Footing) -> float:
 
 def _bounds(samples: np.ndarray) -> bool:
     """A walker's head is lowest when the legs are apart. A runner is then in the air, and the head highest."""
-    if len(samples) < _GAIT_TICKS or not samples[:, SEEN].all():
+    if len(samples) < _GAIT_TICKS or not samples[:, SEEN].all() or samples[:, FRAME_GAP].max() > _MAX_FRAME_GAP_S:
         return False
     across_px, down_px = np.abs(samples[-1, FEET] - samples[0, FEET])
     swings = samples[:, [RAW_TOP, RAW_WIDTH]] / samples[:, HEIGHT].mean()

@@ -1,5 +1,6 @@
 """Density and speed in metres, for a scene that gives its ground plane."""
 
+import logging
 from dataclasses import dataclass
 
 import cv2
@@ -8,6 +9,8 @@ import numpy as np
 from crowdlab.events.trail import COLUMNS, FEET, TICKS_PER_S, TIME
 from crowdlab.records import Findings, Moment
 from crowdlab.scene import Scene, Zone
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -22,6 +25,8 @@ class PedestrianFlow:
             outline = Zone("", cv2.convexHull(ground.pixels.astype(np.float32))[:, 0])
             zones = {"": outline} | {f"_in_{zone.name}": zone for zone in self.scene.zones}
             self._areas = {suffix: (zone, ground.area_m2(zone.polygon)) for suffix, zone in zones.items()}
+            for zone in (zone for zone, area_m2 in self._areas.values() if np.isnan(area_m2)):
+                log.warning("'zones.%s' reaches above the ground's horizon, so it has no area or density.", zone.name)
 
     def watch(self, moment: Moment) -> Findings:
         if not (ground := self.scene.ground):

@@ -8,6 +8,8 @@ from crowdlab.events.trail import FEET, HEIGHT, TIME, Trail
 from crowdlab.records import Event, Findings, Mark, Moment, Table
 from crowdlab.scene import Line, Scene
 
+_GONE_S = 0.7
+
 
 @dataclass
 class Lines:
@@ -22,8 +24,9 @@ class Lines:
     def watch(self, moment: Moment) -> Findings:
         if not self.scene.lines:
             return Findings()
-        gone = [self._walkers.pop(trail) for trail in list(self._walkers) if trail not in moment.trails.live]
+        gone = [own for trail, own in self._walkers.items() if moment.frame.time_s - trail.latest[TIME] > _GONE_S]
         crossings = [walker.crossing_at_the_end() for walkers in gone for walker in walkers]
+        self._walkers = {trail: self._walkers[trail] for trail in moment.trails.live if trail in self._walkers}
         for trail in moment.trails.live:
             if (walkers := self._walkers.get(trail)) is None:
                 walkers = self._walkers[trail] = [_Walker(line, self.margin) for line in self.scene.lines]

@@ -20,8 +20,9 @@ class Visitor:
         """The first sample of the visit going on."""
         self.was_outside = False
 
-    def is_visiting(self, sample: np.ndarray) -> bool:
-        """Takes the next sample. True if it lies in the zone, during a visit."""
+    def is_visiting(self, past: np.ndarray) -> bool:
+        """Takes the samples up to the next. True if that one lies in the zone, during a visit."""
+        sample = past[-1] if self.entry is not None else self._deepest(past[-2:])
         depth_px, is_in = self._zone.depth_px(sample[FEET]), self.entry is not None
         entering_px = min(_ENTERING_DEPTH * sample[HEIGHT], self._zone.girth_px / 2)
         self.was_outside |= not is_in and depth_px < -entering_px
@@ -34,3 +35,12 @@ class Visitor:
             self.entry, self._crossing = None if is_in else self._crossing, None
             return not is_in
         return False
+
+    def _deepest(self, step: np.ndarray) -> np.ndarray:
+        """The end of a step, unless a long step passes through a narrow zone."""
+        length_px = np.hypot(*(step[-1, FEET] - step[0, FEET]))
+        if length_px < self._zone.girth_px or self._zone.depth_px(step[-1, FEET]) < -length_px:
+            return step[-1]
+        between = np.linspace(step[-1], step[0], 8, endpoint=False)
+        deepest = max(between, key=lambda sample: self._zone.depth_px(sample[FEET]))
+        return deepest if self._zone.depth_px(deepest[FEET]) >= 0 else step[-1]

@@ -12,7 +12,9 @@ from crowdlab.events.trail import FEET, TIME, Trail
 from crowdlab.records import Event, Findings, Mark, Moment, Table
 from crowdlab.scene import Scene, Zone
 
-_BRIDGE_S = 2.0
+_BRIDGE_S, _LATELY_S = 2.0, 0.6
+_MIN_AGE_TICKS = 5
+"""A briefer trail is a false detection, and no visitor."""
 
 
 @dataclass
@@ -36,10 +38,14 @@ class Zones:
         self._crowding.close_before(moment.frame.time_s)
         readings: dict[str, float] = {}
         marks = []
+        # One missed detection must not end an episode.
+        lately_px = np.array(
+            [t.latest[FEET] for t in moment.trails.live if moment.frame.time_s - t.latest[TIME] <= _LATELY_S]
+        )
         for zone in self.scene.zones:
             readings[f"zone_{zone.name}"] = people = int(zone.holds(moment.people.feet_px).sum())
             self._most[zone.name] = max(self._most[zone.name], people)
-            self._check_limit(zone, people, moment.frame.time_s)
+            self._check_limit(zone, lately_px, moment.frame.time_s)
             is_alert = zone.name in self._crowding.open or (zone.restricted and people > 0)
             marks.append(Mark(zone.polygon, f"{zone.name}: {people}", is_alert, is_closed=True))
         return Findings(visits + self._crowding.events, readings, tuple(marks))
@@ -62,7 +68,7 @@ class Zones:
             for past in trail.pasts():
                 for zone, visitor in zip(self.scene.zones, visitors, strict=True):
                     key = trail, zone.name
-                    if visitor.is_visiting(past[-1]):
+                    if visitor.is_visiting(past) and trail.age_ticks >= _MIN_AGE_TICKS:
                         track_id = self._visits[key].track_id if key in self._visits else trail.track_id
                         self._visits[key] = _dwell(zone.name, np.asarray(visitor.entry), past[-1, TIME], track_id)
                     elif visitor.entry is None and key in self._visits:
@@ -71,8 +77,8 @@ class Zones:
             self._ended_s[visit.subject].append(visit.end_s - visit.start_s)
         return (*ended, *self._visits.values())
 
-    def _check_limit(self, zone: Zone, people: int, time_s: float) -> None:
-        if zone.max_people is None or people <= zone.max_people:
+    def _check_limit(self, zone: Zone, feet_px: np.ndarray, time_s: float) -> None:
+        if zone.max_people is None or (people := int(zone.holds(feet_px).sum())) <= zone.max_people:
             self._over_since_s.pop(zone.name, None)
             return
         since_s = self._over_since_s.setdefault(zone.name, time_s)
