@@ -19,6 +19,7 @@ watchers:
     _target_: crowdlab.events.escape.locator.EscapeLocator
     neighbour_share: 0.3
     search_s: 3.0
+    refine: true
     flights:
       _target_: crowdlab.events.escape.flights.RunnersFeet
       min_speed: 1.0

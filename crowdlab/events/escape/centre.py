@@ -4,8 +4,9 @@ import numpy as np
 from scipy.spatial import KDTree
 
 AGREEING_DEG = 30
-_MIN_ANGLE_DEG = 10
+_MIN_ANGLE_DEG, _MAX_DEVIATION_DEG = 10, 45
 _MAX_LINES = 80
+_GRID = 24
 
 
 def escape_centre(
@@ -20,6 +21,17 @@ def escape_centre(
     neighbours = max(3, round(neighbour_share * len(meetings_px)))
     distances, nearest = KDTree(meetings_px).query(meetings_px[:: 1 + len(meetings_px) // 200], neighbours)
     return meetings_px[nearest[distances[:, -1].argmin()]].mean(axis=0)
+
+
+def refined(centre_px: np.ndarray, points_px: np.ndarray, directions: np.ndarray, size_px: np.ndarray) -> np.ndarray:
+    """The place from which the lines deviate least. People run for exits, so lines may meet best inside one group."""
+    grid = np.indices((_GRID, _GRID)).reshape(2, -1).T / (_GRID - 1) - 0.5
+
+    def best(places_px: np.ndarray) -> np.ndarray:
+        return places_px[deviations_deg(points_px - places_px[:, None], directions).clip(max=120).sum(axis=1).argmin()]
+
+    rough_px = best(np.vstack([centre_px, (grid + 0.5) * size_px]))
+    return best(np.vstack([rough_px, rough_px + grid * 2 * size_px / _GRID])).clip(0, size_px)
 
 
 def intersections(points: np.ndarray, directions: np.ndarray) -> np.ndarray:
@@ -46,7 +58,7 @@ def spread_out(away: np.ndarray, directions: np.ndarray) -> bool:
         deviations_deg(directions[:, None], directions[:: 1 + len(directions) // _MAX_LINES]), axis=0
     ).min()
     from_centre = np.median(deviations_deg(away, directions))
-    return bool(one_way > _MIN_ANGLE_DEG and from_centre < min(AGREEING_DEG, 0.6 * one_way))
+    return bool(one_way > _MIN_ANGLE_DEG and from_centre < min(_MAX_DEVIATION_DEG, 0.6 * one_way))
 
 
 def deviations_deg(first: np.ndarray, second: np.ndarray) -> np.ndarray:

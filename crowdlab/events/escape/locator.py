@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from crowdlab.events.escape.centre import AGREEING_DEG, deviations_deg, escape_centre, spread_out
+from crowdlab.events.escape.centre import AGREEING_DEG, deviations_deg, escape_centre, refined, spread_out
 from crowdlab.events.trail import tick_at
 from crowdlab.records import Event, Findings, Mark, Moment
 
@@ -28,7 +28,9 @@ class EscapeLocator:
     flights: Flights
     neighbour_share: float
     search_s: float
-    """The place is refined for this long after the alarm."""
+    """The place is sought for this long after the alarm."""
+    refine: bool
+    """Whether the densest intersection gives way to a place that explains the lines better."""
 
     def __post_init__(self) -> None:
         if self.neighbour_share > 1:
@@ -55,6 +57,7 @@ class EscapeLocator:
         size_px = points_px.max(axis=0) if (image := moment.frame.image) is None else np.array(image.shape[1::-1])
         if (centre_px := escape_centre(points_px, directions, size_px, self.neighbour_share)) is None:
             return
+        centre_px = refined(centre_px, points_px, directions, size_px) if self.refine else centre_px
         away = self.flights.over_ground(np.broadcast_to(centre_px, points_px.shape), points_px)
         ways = self.flights.over_ground(points_px - directions, points_px)
         if not spread_out(away, ways):
