@@ -22,7 +22,7 @@ from crowdlab.events.trail import (
 from crowdlab.geometry import appearance, particles
 from crowdlab.geometry.boxes import iou
 from crowdlab.geometry.footing import Footing
-from crowdlab.records import Frame, People, Sighting
+from crowdlab.records import UNTRACKED, Frame, People, Sighting
 from crowdlab.scene import Scene
 
 
@@ -41,6 +41,8 @@ class Trails:
         self._time_s = -1.0
 
     def extend(self, frame: Frame, sighting: Sighting, people: People) -> None:
+        if UNTRACKED in people.ids:  # there is no tracker
+            return
         if tick_at(frame.time_s) > tick_at(self._time_s):
             self.footing.learn(frame, people)
         frame_gap_s, self._time_s = frame.time_s - self._time_s, frame.time_s

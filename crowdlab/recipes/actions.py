@@ -40,10 +40,8 @@ def train(settings: Settings, folder: ModelFolder) -> dict[str, Any] | None:
     read = in_parallel(functools.partial(_rows, settings=settings), clips, settings["workers"], "clips")
     rows, problems = [own for own, _ in read], [problem for _, found in read for problem in found]
     for action in by_action:
-        if (
-            sum(own[:, 0].astype(bool).sum() for name, own in zip(actions, rows, strict=True) if name == action)
-            < _MIN_ROWS
-        ):
+        moving_rows = [np.count_nonzero(own[:, 0]) for name, own in zip(actions, rows, strict=True) if name == action]
+        if sum(moving_rows) < _MIN_ROWS:
             raise InputError(f"The clips of '{action}' show too little motion; an action needs over a second of it.")
 
     tuning = {key: functools.reduce(dict.__getitem__, key.split("."), settings) for key in CHLAC_SETTINGS}
