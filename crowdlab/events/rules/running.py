@@ -82,7 +82,7 @@ def speed_of(past: np.ndarray, footing: Footing) -> float:
 
 def _bounds(samples: np.ndarray) -> bool:
     """A walker's head is lowest when the legs are apart. A runner is then in the air, and the head highest."""
-    if len(samples) < _GAIT_TICKS or not samples[:, SEEN].all() or samples[:, FRAME_GAP].max() > _MAX_FRAME_GAP_S:
+    if len(samples) < _GAIT_TICKS or not samples[:, SEEN].all() or samples[-1, FRAME_GAP] > _MAX_FRAME_GAP_S:
         return False
     across_px, down_px = np.abs(samples[-1, FEET] - samples[0, FEET])
     swings = samples[:, [RAW_TOP, RAW_WIDTH]] / samples[:, HEIGHT].mean()
