@@ -1,5 +1,7 @@
 """People on scripted paths, as detections, and the events that a whole run makes of them."""
 
+from functools import cache
+
 import numpy as np
 
 from crowdlab.assembly import pipeline_from, settings_from
@@ -9,6 +11,7 @@ from crowdlab.scene import Scene
 from crowdlab.video.source import Clock
 
 HEIGHT_PX = 100
+_composed = cache(settings_from)
 
 
 def along(*keys):
@@ -32,7 +35,7 @@ def boxes_of(paths, duration_s, fps, jitter_px=0.0):
 
 def results_of(paths, duration_s, *settings, fps=10, jitter_px=0.5, **scene):
     boxes = boxes_of(paths, duration_s, fps, jitter_px)
-    pipeline = pipeline_from(settings_from(settings), scene=Scene(**scene), detector=Known(boxes), observer=None)
+    pipeline = pipeline_from(_composed(settings), scene=Scene(**scene), detector=Known(boxes), observer=None)
     return list(pipeline.run(Clock("", len(boxes), fps)))
 
 

@@ -151,9 +151,9 @@ def test_camvid_leaves_unlabelled_pixels_out(scored, change, classes):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("", "benchmark=mall: camvid, mall"),
+        ("", "benchmark=mall: camvid, caviar, mall"),
         ("mall", "Expected key=value"),
-        ("benchmark=nothing", "choose from: camvid, mall"),
+        ("benchmark=nothing", "choose from: camvid, caviar, mall"),
         ("benchmark=umn", "crowdlab data check umn"),
         ("benchmark=med protocol=leave-one-scene-out", "five-fold, leaky-frames"),
         ("benchmark=med split=train", "test, val"),

@@ -74,7 +74,8 @@ def settings_from(overrides: Iterable[str] = (), command: str = "run") -> Settin
     if "weights" in settings:
         settings["overridden"] = sorted(override.partition("=")[0].lstrip("+") for override in others)
         settings["models"] = _shipped_models(settings)
-        has_network = "working_scale" in (settings["detector"] or {}) and not settings.get("detections")
+        is_replaced = "detector" in settings and "working_scale" not in (settings["detector"] or {})
+        has_network = not is_replaced and not settings.get("detections")
         settings["used_models"] = ["network"] * has_network + list(settings["models"].keys() - {"network"})
     for_boxes = _flattened(settings.pop("for_boxes", {}))
     if settings.get("detections") or settings.get("public_detections") or "model" in (settings.get("detector") or {}):
