@@ -9,6 +9,7 @@ overwrite: false
 data_root: null
 weights: null
 device: auto
+exact: true
 seed: 0
 split: test
 workers: null

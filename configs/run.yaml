@@ -11,6 +11,8 @@ detections: null
 weights: null
 data_root: null
 device: auto
+exact: false
+workers: null
 seed: 0
 render: true
 masks: false

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from crowdlab.ahead import ahead
 from crowdlab.records import Event, Features, Findings, Frame, FrameResult, Moment, People, Sighting, Table, Verdict
 from crowdlab.scene import Scene
 from crowdlab.stopwatch import Stopwatch
@@ -13,6 +14,14 @@ from crowdlab.stopwatch import Stopwatch
 
 class Preprocessor(Protocol):
     def prepare(self, frame: Frame) -> Frame: ...
+
+
+class Pace(Protocol):
+    def is_due(self, frame: Frame) -> bool:
+        """Whether the detector looks at this frame. It must look at the first."""
+
+    def carry(self, frame: Frame, since_s: float, sighting: Sighting, people: People) -> tuple[Sighting, People]:
+        """What the detector's last frame held, as it would be in this one."""
 
 
 class Detector(Protocol):
@@ -41,7 +50,8 @@ class Observer(Protocol):
 
 
 class Descriptors(Protocol):
-    meanings: dict[str, str]
+    @property
+    def meanings(self) -> dict[str, str]: ...
 
     def describe(self, view: Any) -> Features: ...
 
@@ -65,7 +75,7 @@ class Watcher(Protocol):
 
 
 STAGES = (
-    *("preprocessor", "detector", "verifier", "splitter", "tracker", "counter"),
+    *("preprocessor", "pace", "detector", "verifier", "splitter", "tracker", "counter"),
     *("observer", "descriptors", "anomaly", "alarm", "trails"),
 )
 
@@ -76,6 +86,7 @@ class Pipeline:
 
     scene: Scene
     preprocessor: Preprocessor | None
+    pace: Pace | None
     detector: Detector | None
     verifier: Verifier | None
     splitter: Splitter | None
@@ -92,24 +103,17 @@ class Pipeline:
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
 
     def run(self, frames: Iterable[Frame]) -> Iterator[FrameResult]:
-        verdict = Verdict()
-        for original in self.stopwatch.timing("reading", frames):
-            with self.stopwatch("preprocessing"):
-                blanked = self.scene.blank(original)
-                frame = self.preprocessor.prepare(blanked) if self.preprocessor else blanked
-            with self.stopwatch("detection"):
-                sighting = self.detector.detect(frame) if self.detector else Sighting(People.nobody())
-                sighting = self.scene.without_ignored(frame, sighting)
-            with self.stopwatch("verification"):
-                verified = self.verifier.verify(frame, sighting) if self.verifier else sighting.people
-            with self.stopwatch("counting"):
-                verified = self.splitter.split(frame, sighting, verified) if self.splitter else verified
-                sighting = replace(sighting, verified=verified)
-            with self.stopwatch("tracking"):
-                people = self.tracker.update(frame, verified) if self.tracker else verified
-            with self.stopwatch("counting"):
-                count = self.counter.count(frame, sighting, people) if self.counter else len(people)
-                count = count if self.detector else np.nan
+        """Reading and detection need nothing from the later stages, so each works ahead on a thread of its own."""
+        looks = map(self._look, ahead(self.stopwatch.timing("reading", frames), _bytes_of))
+        verdict, watched = Verdict(), Findings()
+        # Stages draw what they saw last, so they must then keep in step.
+        for original, blanked, frame, seen in looks if self.draw else ahead(looks, lambda look: _bytes_of(look[0])):
+            if seen:
+                sighting, people, count = self._follow(frame, seen)
+                followed_s, followed = frame.time_s, (sighting, people)
+            elif self.pace:
+                with self.stopwatch("tracking"):
+                    sighting, people = self.pace.carry(frame, frame.time_s - followed_s, *followed)
             with self.stopwatch("descriptors"):
                 view = self.observer.observe(frame, sighting, people) if self.observer else None
                 features = self.descriptors.describe(view) if view and self.descriptors else None
@@ -117,12 +121,9 @@ class Pipeline:
                 verdict = self.anomaly.judge(features) if features and self.anomaly else verdict
                 events = self.alarm.update(frame.time_s, verdict, people) if self.alarm else ()
             with self.stopwatch("events"):
-                if self.trails:
-                    self.trails.extend(frame, sighting, people)
-                found = Findings(events, score=verdict.score)
-                for watcher in self.watchers.values():
-                    found += watcher.watch(Moment(frame, people, self.trails, view, verdict, found.events))
-            drawings = self._drawn(blanked)
+                moment = Moment(frame, people, self.trails, view, verdict, events)
+                watched = self._watch(moment, sighting) if seen else watched.lasting()
+            found = Findings(events, score=verdict.score) + watched
             yield FrameResult(
                 original,
                 people,
@@ -131,10 +132,46 @@ class Pipeline:
                 found.events,
                 features,
                 sighting,
-                drawings,
+                self._drawn(blanked),
                 found.readings,
                 found.marks,
             )
+
+    def _look(self, original: Frame) -> tuple[Frame, Frame, Frame, Sighting | None]:
+        """The frame as read, blanked and prepared; and the sighting, unless the pace passes this frame over."""
+        with self.stopwatch("preprocessing"):
+            blanked = self.scene.blank(original)
+            frame = self.preprocessor.prepare(blanked) if self.preprocessor else blanked
+        with self.stopwatch("detection"):
+            if self.pace and not self.pace.is_due(frame):
+                return original, blanked, frame, None
+            sighting = self.detector.detect(frame) if self.detector else Sighting(People.nobody())
+            return original, blanked, frame, self.scene.without_ignored(frame, sighting)
+
+    def _follow(self, frame: Frame, sighting: Sighting) -> tuple[Sighting, People, float]:
+        with self.stopwatch("verification"):
+            verified = self.verifier.verify(frame, sighting) if self.verifier else sighting.people
+        with self.stopwatch("counting"):
+            verified = self.splitter.split(frame, sighting, verified) if self.splitter else verified
+            sighting = replace(sighting, verified=verified)
+        with self.stopwatch("tracking"):
+            people = self.tracker.update(frame, verified) if self.tracker else verified
+        with self.stopwatch("counting"):
+            count = self.counter.count(frame, sighting, people) if self.counter else len(people)
+        return sighting, people, count if self.detector else np.nan
+
+    def _watch(self, moment: Moment, sighting: Sighting) -> Findings:
+        if self.trails:
+            self.trails.extend(moment.frame, sighting, moment.people)
+        found = Findings()
+        for watcher in self.watchers.values():
+            found += watcher.watch(replace(moment, events=moment.events + found.events) if found.events else moment)
+        return found
+
+    def drop_unread_descriptors(self) -> None:
+        """For a caller who never looks at `features`: only those that the anomaly model reads are then computed."""
+        if hasattr(self.descriptors, "keep_only") and hasattr(self.anomaly, "meanings") and not self.draw:
+            self.descriptors.keep_only(self.anomaly.meanings)  # type: ignore[union-attr]
 
     def summaries(self) -> dict[str, Table]:
         summaries = (watcher.summary() for watcher in self.watchers.values() if hasattr(watcher, "summary"))
@@ -145,3 +182,7 @@ class Pipeline:
             return {}
         stages = (stage for name in STAGES if hasattr(stage := getattr(self, name), "draw"))
         return {name: picture for stage in stages for name, picture in stage.draw(frame.image).items()}
+
+
+def _bytes_of(frame: Frame) -> int:
+    return 0 if frame.image is None else frame.image.nbytes

@@ -1,6 +1,6 @@
 """The records that stages hand to each other. Pixels are the source's, and time is in seconds."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -24,6 +24,8 @@ class Frame:
     time_s: float
     image: np.ndarray | None
     """BGR, 8 bits. None when detections are analysed without their video."""
+    halves: list[np.ndarray] = field(default_factory=list, init=False, repr=False, compare=False)
+    """The image halved once, twice and so on, as far as any stage has needed it."""
 
 
 class People:
@@ -194,6 +196,10 @@ class Findings:
     def __add__(self, other: "Findings") -> "Findings":
         readings, score = self.readings | other.readings, max(self.score, other.score)
         return Findings(self.events + other.events, readings, self.marks + other.marks, score)
+
+    def lasting(self) -> "Findings":
+        """What still holds a frame later. A crossing takes no time, and must not be counted twice."""
+        return replace(self, events=tuple(event for event in self.events if event.kind != "line_crossing"))
 
 
 @dataclass(frozen=True)

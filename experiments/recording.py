@@ -8,7 +8,7 @@ from crowdlab.evaluation.result import Evaluation
 from crowdlab.evaluation.running import evaluate
 
 DATA_ROOT = Path(os.environ.get("CROWDLAB_DATA", "datasets"))
-_RESULTS = Path(__file__).parents[1] / "docs/results.md"
+_DOCS = Path(__file__).parents[1] / "docs"
 
 
 def evaluated(*overrides: str) -> Evaluation:
@@ -19,10 +19,10 @@ def percents(scores: dict[str, float], *keys: str) -> list[str]:
     return [f"{100 * scores[key]:.1f}" if key in scores else "" for key in keys]
 
 
-def record(name: str, header: list[str], rows: list[list[object]]) -> None:
-    """Prints a Markdown table, and puts it between its two markers in docs/results.md."""
+def record(name: str, header: list[str], rows: list[list[object]], page: str = "results.md") -> None:
+    """Prints a Markdown table, and puts it between its two markers in a page of the docs."""
     table = "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [header, ["---"] * len(header), *rows])
     print(table, end="\n\n")
     marker = f"<!-- {name} -->\n"
-    before, _, after = _RESULTS.read_text(encoding="utf-8").split(marker)
-    _RESULTS.write_text(f"{before}{marker}\n{table}\n\n{marker}{after}", encoding="utf-8")
+    before, _, after = (_DOCS / page).read_text(encoding="utf-8").split(marker)
+    (_DOCS / page).write_text(f"{before}{marker}\n{table}\n\n{marker}{after}", encoding="utf-8")

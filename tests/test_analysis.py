@@ -1,6 +1,5 @@
 """The Python API and the shipped models, on simulated scenes with known answers."""
 
-import os
 from dataclasses import replace
 
 import numpy as np
@@ -71,7 +70,6 @@ def test_results_do_not_depend_on_later_frames(panic_scenario):
 def test_python_gives_what_the_command_wrote(panic_video, panic_run):
     results = [(f"{r.count:.2f}", f"{r.alarm:d}") for r in crowdlab.analyze(panic_video)]
     assert results == [(row["count"], row["alarm"]) for row in read_csv(panic_run / "frames.csv")]
-    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 
 
 def test_nested_settings_reach_their_stage():

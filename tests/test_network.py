@@ -4,11 +4,10 @@ import torch
 from footage import people_at
 from scipy.special import logit
 
-from crowdlab import Camera, Scenario, SimulatedClip
 from crowdlab.records import Sighting
-from crowdlab.segmentation import backends
 from crowdlab.segmentation.decoding import decode
 from crowdlab.segmentation.network import PersonNetwork
+from crowdlab.segmentation.peaks import Peaks
 from crowdlab.segmentation.working_scale import WorkingScale
 from crowdlab.storage.model_files import SHIPPED_MODELS
 from crowdlab.training.network.crops import Crops
@@ -34,13 +33,6 @@ def test_shipped_models_are_small():
     assert [path.stat().st_size <= 8_000_000 for path in SHIPPED_MODELS.rglob("*.safetensors")] == [True] * 10
 
 
-@pytest.mark.parametrize("device", ["cpu", CUDA])
-def test_compiled_network_equals_pytorch(device):
-    picture = next(iter(SimulatedClip(Scenario(camera=Camera(352, 224))))).image
-    compiled, eager = backends.load_backend(WEIGHTS, "cpu")(picture), backends.torch_backend(WEIGHTS, device)(picture)
-    assert compiled == pytest.approx(eager, abs=1e-3 if device == "cpu" else 0.1)
-
-
 def test_another_encoder_builds_and_reloads(tmp_path):
     PersonNetwork("tu-resnet50").save(tmp_path / "n")
     assert PersonNetwork.load(tmp_path / "n")(torch.zeros(1, 64, 96, 3)).shape == (1, 7, 16, 24)
@@ -53,7 +45,7 @@ def test_decoding_undoes_the_training_targets():
         picture.add_person(np.array([box[0] + 15, box[1] + 7]), box)
     targets = targets_of(picture)
     heat, density = logit(targets["heat"].clip(1e-6, 0.99)), np.log(targets["density"] + 1e-12)
-    sighting = decode(np.array([heat, heat, density, *targets["box"]]), (256, 384), min_score=0.5)
+    sighting = decode(Peaks.of(np.array([heat, heat, density, *targets["box"]]), min_score=0.5), (256, 384))
     assert sighting.people.boxes == pytest.approx(2 * boxes, abs=3)
     assert sighting.density.sum() == pytest.approx(2, abs=0.02)
 

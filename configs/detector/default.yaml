@@ -7,3 +7,13 @@ detector:
     person_height_px: 64
     min_area_px: 110000
     max_area_px: 1300000
+  patching:
+    _target_: crowdlab.segmentation.patching.Patching
+    min_change_levels: 14
+    min_changed_cells: 3
+    margin_cells: 1
+    whole_pass_s: 6.0
+
+pace:
+  _target_: crowdlab.motion.pace.Pace
+  max_gap_s: 0.105

@@ -3,3 +3,6 @@ defaults: [default, _self_]
 
 detector:
   _target_: crowdlab.segmentation.semantic.SilhouetteDetector
+  patching: null
+
+pace: null

@@ -114,6 +114,14 @@ def counts_plain_frames(settings: Settings) -> bool:
     return not settings.get("splitter") and not settings.get("preprocessor")
 
 
+def is_exact(settings: Settings) -> bool:
+    """Whether to do without shortcuts. Commands that have no such key never take any.
+
+    Nor does blurring, which must hide each person from their very first frame.
+    """
+    return bool(settings.get("exact", True) or settings.get("blur"))
+
+
 def _assign(settings: Settings, dotted_key: str, value: Any) -> None:
     *groups, key = dotted_key.split(".")
     functools.reduce(dict.__getitem__, groups, settings)[key] = value

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from hydra.errors import InstantiationException
 from hydra.utils import instantiate
 
-from crowdlab.assembly.settings import Settings
+from crowdlab.assembly.settings import Settings, is_exact
 from crowdlab.errors import InputError
 from crowdlab.pipeline import STAGES, Pipeline
 from crowdlab.scene import Scene, read_scene
@@ -43,16 +43,23 @@ def scene_from(settings: Settings) -> Scene:
     return read_scene(Path(settings["scene"])) if settings.get("scene") else Scene()
 
 
-def pipeline_from(settings: Settings, **replacements: Any) -> Pipeline:
-    """A fresh pipeline, for one clip. `replacements` are ready-made parts, by their names in `Pipeline`."""
+def pipeline_from(settings: Settings, offers: dict[str, Any] | None = None, **replacements: Any) -> Pipeline:
+    """A fresh pipeline, for one clip. `replacements` are ready-made parts, by their names in `Pipeline`.
+
+    Stages get those of the `offers` that they name.
+    """
     parts: dict[str, Any] = {} if "scene" in replacements else {"scene": scene_from(settings)}
     if settings.get("detections"):
         if not settings["tracker"]:
             raise InputError("detections= are for a tracker, and these settings have none.")
         parts["detector"] = GivenDetections(settings["detections"])
     parts |= replacements
+    # Passing frames over pays only for the network, and takes tracks to bridge them.
+    can_carry = "detector" not in parts and parts.get("tracker", settings["tracker"])
+    if is_exact(settings) or not (can_carry and settings.get("pace")):
+        parts["pace"] = None
     for name in (name for name in STAGES if name not in parts):
-        parts[name] = stage_from(settings, name, {"scene": parts["scene"]})
+        parts[name] = stage_from(settings, name, {"scene": parts["scene"]} | (offers or {}))
     if not getattr(parts["detector"], "finds_masks", True) and getattr(parts["observer"], "reads_masks", False):
         raise InputError("The paper's descriptors need the network's masks, and not boxes; add descriptors=default.")
     if "watchers" not in parts:
@@ -84,7 +91,7 @@ def stage_from(settings: Settings, name: str, offers: dict[str, Any] | None = No
     if not settings[name]:
         return None
     offers = {"device": settings["device"], "examples": settings.get("examples")} | (offers or {})
-    offers |= {"may_cache": settings.get("privacy") != "aggregate"}
+    offers |= {"may_cache": settings.get("privacy") != "aggregate", "is_exact": is_exact(settings)}
     if name == "detector" and "network" in settings["used_models"]:
         values |= {"device": settings["device"], "weights": Path(settings["models"]["network"])}
     if name == "anomaly" and (kind := settings.get("anomaly_kind", "anomaly")):

@@ -10,7 +10,7 @@ from crowdlab.assembly import settings_from
 from crowdlab.errors import InputError
 from crowdlab.outputs.folders import new_folder
 from crowdlab.outputs.terminal import console
-from crowdlab.segmentation.backends import onnx_backend, torch_backend
+from crowdlab.segmentation.backends import compiled_backend, torch_backend
 from crowdlab.segmentation.exporting import export
 from crowdlab.simulation.clip import BUILT_IN_SCENE, SimulatedClip
 from crowdlab.storage.atomic import replacing
@@ -32,10 +32,11 @@ def command(words: list[str], overrides: list[str]) -> int:
         raise InputError(f"{taken[0]} exists; choose another out=, or add overwrite=true.")
     image = np.asarray(next(iter(SimulatedClip(BUILT_IN_SCENE))).image)
     picture = cv2.cvtColor(cv2.resize(image, _SIZE_PX), cv2.COLOR_BGR2RGB)
-    expected = torch_backend(weights, "cpu")(picture)
+    expected = torch_backend(weights)(picture)
     with replacing(path) as scratch:
         export(weights, scratch)
-        if not (difference := np.abs(onnx_backend(scratch)(picture) - expected).max()) <= _TOLERANCE:
+        difference = np.abs(compiled_backend(scratch, is_exact=True)(picture) - expected).max()
+        if not difference <= _TOLERANCE:
             raise InputError(f"The export of {weights} differs from it by {difference:.3g}, so it was not kept.")
     console().print(f"Its maps of a test picture differ from PyTorch's by at most {difference:.1e}.")
     if is_copied:

@@ -1,6 +1,5 @@
 """`crowdlab run`: analyses each source into a run folder."""
 
-import itertools
 import logging
 from collections import Counter
 from pathlib import Path
@@ -8,10 +7,11 @@ from time import perf_counter
 
 from crowdlab.assembly import Settings, check_together, pipeline_from, settings_from, source_from, stage_from
 from crowdlab.errors import InputError
-from crowdlab.outputs.folders import check_free, folder_name, new_folder
+from crowdlab.outputs.folders import check_free, new_folder
 from crowdlab.outputs.run_folder import RunFolder
 from crowdlab.outputs.summary import Summary
 from crowdlab.outputs.terminal import console, progress_bar
+from crowdlab.segmentation.hosting import NetworkHost
 from crowdlab.video.source import Source
 
 log = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ _SHOWN_LINES = 5
 
 
 def command(locations: list[str], overrides: list[str]) -> int:
-    """The exit status. With several sources, one that fails does not stop the others."""
+    """The exit status."""
     settings = settings_from(overrides)
     if settings["detections"] and len(locations) > 1:
         raise InputError("A detections file belongs to one source; run each source by itself.")
@@ -31,25 +31,25 @@ def command(locations: list[str], overrides: list[str]) -> int:
         raise InputError(f"privacy=aggregate writes no pictures, so it cannot go with {pictures[0]}=true.")
     if settings["draw"] and settings["blur"]:
         raise InputError("draw=true shows people unblurred, so it cannot go with blur=true; leave one of them out.")
-    if len(locations) <= 1:
-        source = source_from(settings, locations[0] if locations else None)
-        return _analyse(source, settings, Path(settings["out"] or new_folder(Path(source.name).stem)))
+    if len(locations) > 1:
+        from crowdlab.commands.run_many import run_many  # one source should not wait for joblib
 
-    root, statuses = Path(settings["out"] or new_folder("batch")), []
-    for location, name in zip(locations, _distinct_names(locations), strict=True):
-        try:
-            statuses.append(_analyse(source_from(settings, location), settings, root / name))
-        except InputError as error:
-            console(stderr=True).print(f"crowdlab: {error}")
-            statuses.append(2)
-    return 2 if min(statuses) == 2 else min(max(statuses), 1)
+        return run_many(_analyse, locations, settings)
+    status, summary = _analyse(locations[0] if locations else None, settings, settings["out"])
+    console().print(summary)
+    return status
 
 
-def _analyse(source: Source, settings: Settings, folder: Path) -> int:
+def _analyse(
+    location: str | None, settings: Settings, out: str | Path | None, host: NetworkHost | None = None
+) -> tuple[int, str]:
+    source = source_from(settings, location)
+    folder = Path(out or new_folder(Path(source.name).stem))
     try:
         check_free(folder, "run", overwrite=settings["overwrite"])
-        pipeline = pipeline_from(settings)
+        pipeline = pipeline_from(settings, {"host": host})
         check_together(pipeline, source)
+        pipeline.drop_unread_descriptors()
         start_s = perf_counter()
         outputs = RunFolder(folder, source, settings, pipeline, stage_from(settings, "smoother"))
         with outputs, progress_bar() as progress:
@@ -59,11 +59,10 @@ def _analyse(source: Source, settings: Settings, folder: Path) -> int:
         raise InputError(f"Cannot write {error.filename or folder}: {error.strerror}.") from error
     if settings["draw"] and not (folder / "stages.mp4").exists():
         log.warning("draw=true drew nothing, since only the paper's stages draw; add method=paper.")
-    _print_summary(source, outputs.summary, perf_counter() - start_s, folder)
-    return 1 if source.problems else 0
+    return 1 if source.problems else 0, _in_words(source, outputs.summary, perf_counter() - start_s, folder)
 
 
-def _print_summary(source: Source, summary: Summary, elapsed_s: float, folder: Path) -> None:
+def _in_words(source: Source, summary: Summary, elapsed_s: float, folder: Path) -> str:
     rate_fps = summary.frames / elapsed_s
     tracks = "" if summary.tracks is None else f", in {summary.tracks} tracks"
     kinds = Counter(event.kind for event in summary.events)
@@ -76,13 +75,4 @@ def _print_summary(source: Source, summary: Summary, elapsed_s: float, folder: P
         *(f"  Damage: {problem}" for problem in source.problems[-_SHOWN_LINES:]),
         f"  Report: {(folder / 'report.html').resolve()}",
     ]
-    console().print("\n".join(lines))
-
-
-def _distinct_names(locations: list[str]) -> list[str]:
-    """Distinct even on a file system that ignores case."""
-    names: dict[str, str] = {}
-    for stem in (Path(location).resolve().stem for location in locations):
-        name = next(name for n in itertools.count(1) if (name := folder_name(stem, n)).lower() not in names)
-        names[name.lower()] = name
-    return list(names.values())
+    return "\n".join(lines)

@@ -31,15 +31,14 @@ class FusedCounter:
             return float(len(people))
         if self.density_alone:
             return self._smoothed(frame.time_s, float(sighting.density.sum()))
-        density = sighting.density * (cv2.dilate(sighting.mask_logits, np.ones((3, 3))) > _NEAR_A_BODY_LOGIT)
-        size_px = frame.image.shape[:2]
+        density = sighting.density * (cv2.dilate(sighting.mask_logits, np.ones((3, 3), np.uint8)) > _NEAR_A_BODY_LOGIT)
+        if not (belief := np.interp(density.sum(), (self.sparse_people, self.crowded_people), (0, 1))):
+            return float(len(people))
         heads_px = np.column_stack([people.boxes[:, 1] + HEAD_DROP * people.heights_px, people.centres_px[:, 0]])
-        tracked = np.histogramdd(heads_px.clip(0, size_px), density.shape, [(0, side) for side in size_px])[0]
+        cells = (heads_px * density.shape / frame.image.shape[:2]).clip(0, np.subtract(density.shape, 1)).astype(int)
         # Place by place: a tracked person with too little density must not cancel an untracked one elsewhere.
-        surplus = cv2.GaussianBlur(
-            (density - tracked).astype(np.float32), (0, 0), _BLUR_CELLS, borderType=cv2.BORDER_REFLECT
-        )
-        belief = np.interp(density.sum(), (self.sparse_people, self.crowded_people), (0, 1))
+        np.subtract.at(density, tuple(cells.T), 1)
+        surplus = cv2.GaussianBlur(density, (0, 0), _BLUR_CELLS, borderType=cv2.BORDER_REFLECT)
         return float(len(people) + belief * surplus.clip(0).sum())
 
     def _smoothed(self, time_s: float, total: float) -> float:

@@ -1,6 +1,6 @@
 """Joins descriptors into one row."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Protocol
 
 import numpy as np
@@ -31,9 +31,15 @@ class DescriptorBank:
         if pooling not in _POOLINGS:
             raise ValueError(f"pooling must be {' or '.join(_POOLINGS)}.")
         self._members, self._window, self._past = members, Window(window_s, _POOLINGS[pooling]), past
-        self.meanings = {name: words for member in members.values() for name, words in member.meanings.items()}
-        self.meanings |= past.meanings_of(self.meanings) if past else {}
         self._view: Any = None
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        return self._with_past({name: words for m in self._members.values() for name, words in m.meanings.items()})
+
+    def keep_only(self, columns: Collection[str]) -> None:
+        """Drops the members that give none of these. Call it before the first row."""
+        self._members = {n: m for n, m in self._members.items() if self._with_past(m.meanings).keys() & columns}
 
     def describe(self, view: Any) -> Features:
         self._view = view
@@ -49,3 +55,6 @@ class DescriptorBank:
                 member.draw(sketch := Sketch(self._view.image))
                 drawings[name] = sketch.image
         return drawings
+
+    def _with_past(self, meanings: Mapping[str, str]) -> dict[str, str]:
+        return {**meanings, **(self._past.meanings_of(meanings) if self._past else {})}

@@ -41,7 +41,10 @@ def described(clip: LabelledClip, settings: Settings) -> tuple[Description, list
         description = Description.of(pipeline.run(clip.frames()), columns)
         return asdict(description) | {"problems": np.array(clip.source.problems, str)}
 
-    stages = {name: settings[name] for name in used}
+    stages = {name: settings[name] for name in used} | {
+        "exact": settings.get("exact", True),
+        "pace": settings.get("pace"),
+    }
     network = digest(Path(settings["models"]["network"])), settings["device"]
     # Keys are sorted, so the order of the columns is added.
     columns = list(stage_from(settings, "descriptors").meanings)

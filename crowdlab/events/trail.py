@@ -1,14 +1,16 @@
 """One person's last few seconds, sampled at one rate, so that no rule depends on the frame rate."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 TICKS_PER_S = 10
-COLUMNS = 11
-TIME, X, Y, WIDTH, HEIGHT, SCORE, REACH, RAW_TOP, RAW_WIDTH, FRAME_GAP, SEEN = range(COLUMNS)
+COLUMNS = 12
+TIME, X, Y, WIDTH, HEIGHT, SCORE, REACH, RAW_TOP, RAW_WIDTH, FRAME_GAP, SEEN, SPEED = range(COLUMNS)
 """The columns of a sample. `X, Y` is the foot point. `REACH` is the share of the box, from the top, that the silhouette
-spans. The raw ones are the detector's, before the tracker smooths the gait away. `SEEN` is 0 where a gap was filled."""
+spans. The raw ones are the detector's, before the tracker smooths the gait away. `SEEN` is 0 where a gap was filled.
+`SPEED` is over the ground, in body heights per second."""
 FEET = slice(X, Y + 1)
 KEPT_TICKS = 5 * TICKS_PER_S
 _MAX_SEEN_GAP_S = 0.35
@@ -17,7 +19,7 @@ _LOOK_MEMORY_S, _RECENT_LOOK_MEMORY_S = 5.0, 0.3
 
 def tick_at(time_s: float) -> int:
     """The last tick up to this time. Timestamps are often rounded to the millisecond."""
-    return int(np.floor((time_s + 6e-4) * TICKS_PER_S))
+    return math.floor((time_s + 6e-4) * TICKS_PER_S)
 
 
 def crowns(samples: np.ndarray) -> np.ndarray:
@@ -60,18 +62,21 @@ class Trail:
     def add(self, track_id: int, sample: np.ndarray, look: np.ndarray) -> None:
         frame_gap_s = sample[FRAME_GAP]
         earlier, gap_s = self.latest, max(sample[TIME] - self.latest[TIME], 1e-9)
-        times_s = ((np.arange(tick_at(earlier[TIME]), tick_at(sample[TIME])) + 1) / TICKS_PER_S).clip(max=sample[TIME])
+        ticks = np.arange(tick_at(earlier[TIME]) + 1, tick_at(sample[TIME]) + 1)
+        times_s = np.minimum(ticks / TICKS_PER_S, sample[TIME])
         fresh = earlier + (times_s[:, None] - earlier[TIME]) / gap_s * (sample - earlier)
         is_seen = gap_s <= max(_MAX_SEEN_GAP_S, 1.5 * frame_gap_s) and self.track_id in (None, track_id)
         is_seen &= bool(earlier[SEEN])
-        fresh[:, TIME], fresh[:, SEEN] = times_s, is_seen
+        fresh[:, TIME], fresh[:, SEEN], fresh[:, SPEED] = times_s, is_seen, 0
         self.samples = np.concatenate([self.samples[-KEPT_TICKS - self._fresh :], fresh])
         self.track_id, self.latest, self._fresh = track_id, sample, self._fresh + len(fresh)
         self.latest[SEEN] = is_seen or len(fresh) > 0  # a break between two ticks must show in the next
         self.age_ticks += len(fresh)
         memory_s = min(_LOOK_MEMORY_S, (1 + self.age_ticks) / TICKS_PER_S)
-        self.look = self.look - np.expm1(-frame_gap_s / memory_s) * (look - self.look)
-        self.recent_look = self.recent_look - np.expm1(-frame_gap_s / _RECENT_LOOK_MEMORY_S) * (look - self.recent_look)
+        self.look = self.look - math.expm1(-frame_gap_s / memory_s) * (look - self.look)
+        self.recent_look = self.recent_look - math.expm1(-frame_gap_s / _RECENT_LOOK_MEMORY_S) * (
+            look - self.recent_look
+        )
 
 
 def _just_before(sample: np.ndarray) -> np.ndarray:

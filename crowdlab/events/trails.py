@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crowdlab.events.rejoining import rejoined, swapped
+from crowdlab.events.speed import WINDOW_TICKS, speeds_of
 from crowdlab.events.trail import (
     COLUMNS,
     FEET,
@@ -14,6 +15,7 @@ from crowdlab.events.trail import (
     RAW_WIDTH,
     REACH,
     SCORE,
+    SPEED,
     TIME,
     WIDTH,
     Trail,
@@ -56,6 +58,14 @@ class Trails:
             if trail.track_id is None and ids[row] in people.backlog:
                 trail.backfill(ids[row], _earlier_samples(people.backlog[ids[row]], frame_gap_s), looks[row])
             trail.add(ids[row], samples[row].copy(), looks[row])
+        self._note_speeds()
+
+    def _note_speeds(self) -> None:
+        """For everyone at once, which is far quicker than each rule's asking about each person."""
+        pasts = (past for trail in self.live for past in trail.pasts())
+        if windows := [past[-WINDOW_TICKS:] for past in pasts if len(past) >= WINDOW_TICKS]:
+            for window, speed in zip(windows, speeds_of(np.array(windows), self.footing), strict=True):
+                window[-1, SPEED] = speed
 
     def _trails_of(self, ids: list[int], samples: np.ndarray, looks: np.ndarray) -> list[Trail]:
         # After a swap two trails have had the same track, and it belongs to the later.

@@ -33,15 +33,17 @@ class Perspective:
 
     def __init__(self, memory: int = 600, min_examples: int = 10) -> None:
         self._memory, self._min_examples = memory, min_examples
-        self._examples = np.zeros((0, 2))
+        self._examples = np.zeros((2, 0))
         self._mean_row = self._mean_px = self._slope = 0.0
         self._row_spread_px: float | None = None
 
     def learn(self, people: People) -> None:
-        fresh = np.column_stack([people.boxes[:, 3], people.heights_px])
-        self._examples = np.vstack([self._examples, fresh])[-self._memory :]
-        if len(fresh) and len(self._examples) >= self._min_examples:
-            (self._mean_row, self._mean_px), covariance = self._examples.mean(axis=0), np.cov(self._examples.T)
+        fresh = people.boxes[:, 3], people.heights_px
+        self._examples = np.concatenate([self._examples, fresh], axis=1)[:, -self._memory :]
+        if len(people) and self._examples.shape[1] >= self._min_examples:
+            self._mean_row, self._mean_px = means = self._examples.mean(axis=1)
+            offsets = self._examples - means[:, None]
+            covariance = offsets @ offsets.T / (offsets.shape[1] - 1)
             # Examples all in one row say nothing about the slope, which then stays near 0.
             row_variance = covariance[0, 0] + (0.1 * self._mean_px) ** 2
             self._slope, self._row_spread_px = covariance[0, 1] / row_variance, float(np.sqrt(row_variance))

@@ -22,7 +22,7 @@ class DenseFlow:
     def steady_moves_px(self, *, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
         """Less the whole picture's shift, which is the camera shaking."""
         moves_px = self.moves_px(earlier=earlier, later=later)
-        return moves_px - np.median(moves_px[::8, ::8], axis=(0, 1))
+        return cv2.subtract(moves_px, tuple(np.median(moves_px[::8, ::8], axis=(0, 1)).tolist()))  # type: ignore[call-overload]
 
 
 def flow_size_px(shape: tuple[int, ...], scale: float, max_area_px: int) -> tuple[int, int]:

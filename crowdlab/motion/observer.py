@@ -7,9 +7,14 @@ import numpy as np
 
 from crowdlab.geometry import particles
 from crowdlab.geometry.perspective import Perspective
-from crowdlab.geometry.resizing import resize
+from crowdlab.geometry.resizing import resized
 from crowdlab.motion.flow import DenseFlow, flow_size_px
+from crowdlab.motion.patch_flow import PatchFlow
 from crowdlab.records import CrowdView, Frame, People, Sighting
+
+_MARGIN = 0.3
+"""The flow of a box depends on this much around it, in body heights."""
+_SIZE_TOLERANCE = 0.05
 
 
 @dataclass
@@ -21,12 +26,15 @@ class MotionObserver:
     max_area_px: int
     max_flow_gap_s: float
     """Across a longer gap a runner outruns optical flow, and track velocities stand in for it."""
+    is_exact: bool = True
+    """Otherwise flow is found only around people, and the picture's size follows theirs in steps."""
 
     def __post_init__(self) -> None:
         self._previous: Frame | None = None
         self._previous_ids = np.zeros(0, int)
         self._perspective = Perspective()
-        self._flow = DenseFlow()
+        self._flow, self._patch_flow = DenseFlow(), PatchFlow()
+        self._greyed: tuple[Frame | None, np.ndarray] = None, np.zeros((0, 0), np.uint8)
 
     def observe(self, frame: Frame, sighting: Sighting, people: People) -> CrowdView | None:
         """None for the frames between two observations."""
@@ -45,13 +53,18 @@ class MotionObserver:
         if frame.image is not None and len(people):
             shape = frame.image.shape
             self._perspective.learn(people)
-            size_px = flow_size_px(shape, self.person_height_px / np.median(people.heights_px), self.max_area_px)
-            grey = _grey(frame.image, size_px)
+            size_px = self._size_px(shape, people)
+            earlier = self._grey(previous, size_px) if has_flow and previous and previous.image is not None else None
+            grey = self._grey(frame, size_px)
             intensity = particles.sample(grey, people.boxes, shape)
             if sighting.mask_logits is not None:
                 on_body = particles.sample(sighting.mask_logits, people.boxes, shape) > 0
-            if has_flow and previous and previous.image is not None:
-                moves_px = self._flow.steady_moves_px(earlier=_grey(previous.image, size_px), later=grey)
+            if earlier is not None:
+                if self.is_exact:
+                    moves_px = self._flow.steady_moves_px(earlier=earlier, later=grey)
+                else:
+                    boxes = _swept(people, gap_s) * size_px[0] / shape[1]
+                    moves_px = self._patch_flow.steady_moves_px(earlier=earlier, later=grey, boxes=boxes)
                 moved_px = particles.sample(moves_px, people.boxes, shape)
                 heights = people.heights_px[:, None, None, None] * np.divide(size_px, shape[1::-1])
                 velocities = moved_px / heights / gap_s
@@ -61,6 +74,22 @@ class MotionObserver:
             frame.time_s, people, on_body, intensity, velocities, depth_gains, frame.image, sighting.mask_logits
         )
 
+    def _size_px(self, shape: tuple[int, ...], people: People) -> tuple[int, int]:
+        wanted = flow_size_px(shape, self.person_height_px / np.median(people.heights_px), self.max_area_px)
+        height, width = self._greyed[1].shape
+        is_near = max(abs(width / wanted[0] - 1), abs(height / wanted[1] - 1)) < _SIZE_TOLERANCE
+        return (width, height) if is_near and not self.is_exact else wanted
 
-def _grey(image: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:
-    return cv2.cvtColor(resize(image, size_px), cv2.COLOR_BGR2GRAY)
+    def _grey(self, frame: Frame, size_px: tuple[int, int]) -> np.ndarray:
+        """The latest is kept, since it is the next flow's earlier picture."""
+        if frame is not self._greyed[0] or self._greyed[1].shape != size_px[::-1]:
+            self._greyed = frame, cv2.cvtColor(resized(frame, size_px), cv2.COLOR_BGR2GRAY)
+        return self._greyed[1]
+
+
+def _swept(people: People, gap_s: float) -> np.ndarray:
+    """Boxes that hold each person both now and `gap_s` ago, with a margin."""
+    heights_px = people.heights_px[:, None]
+    back_px = -people.velocities * heights_px * gap_s
+    reach_px = np.hstack([np.minimum(back_px, 0) - _MARGIN * heights_px, np.maximum(back_px, 0) + _MARGIN * heights_px])
+    return people.boxes + reach_px

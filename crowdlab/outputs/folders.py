@@ -33,7 +33,7 @@ _FILES = {
     "train": _MODEL_FILES,
     "adapt": (*_MODEL_FILES, f"{MODEL_LABELS}/annotations/instances_default.json", f"{MODEL_LABELS}/images/*.jpg"),
 }
-_LIBRARIES = ("crowdlab", "torch", "onnxruntime", "segmentation-models-pytorch", "numpy", "av")
+_LIBRARIES = ("crowdlab", "torch", "openvino", "segmentation-models-pytorch", "numpy", "av")
 
 
 def folder_name(stem: str, attempt: int = 1) -> str:

@@ -69,7 +69,12 @@ class Pictures:
 
     def backdrop(self) -> np.ndarray | None:
         """The scene without its passers-by: the median of stills spread over the clip."""
-        return np.median(self._stills, axis=0).astype(np.uint8) if self._stills else None
+        ranked: list[np.ndarray] = []
+        for still in self._stills:  # sorting whole pictures by insertion is many times quicker than NumPy's median
+            for rank, other in enumerate(ranked):
+                ranked[rank], still = np.minimum(other, still), np.maximum(other, still)
+            ranked.append(still)
+        return ranked[len(ranked) // 2] if ranked else None
 
     def _keep_still(self, image: np.ndarray) -> None:
         if self._frames % self._frames_per_still == 0:

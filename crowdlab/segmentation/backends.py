@@ -1,9 +1,8 @@
-"""Runs the network: with PyTorch on CUDA, and compiled for ONNX Runtime on the CPU."""
+"""Runs the network: with PyTorch on CUDA, and compiled for OpenVINO on the CPU."""
 
 import hashlib
-import os
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,68 +10,65 @@ import numpy as np
 
 from crowdlab.devices import device_for
 from crowdlab.errors import InputError
+from crowdlab.segmentation.compiled import CompiledModels, CompiledNetwork
+from crowdlab.segmentation.hosting import NetworkHost
+from crowdlab.segmentation.peaks import Peaks
 from crowdlab.storage.cache import cache_folder
 from crowdlab.storage.model_files import digest, is_onnx
 
-Backend = Callable[[np.ndarray], np.ndarray]
-"""From one RGB picture, whose sides divide by 32, to its maps `(channels, rows, columns)`."""
+Backend = Callable[[np.ndarray], np.ndarray | Peaks]
+"""From one RGB picture, whose sides divide by 32, to its maps `(channels, rows, columns)` or just their peaks."""
+
+_OWN_HOST = NetworkHost("cuda")
 
 
-def load_backend(weights: Path, device: str, may_cache: bool = True) -> Backend:
+def load_backend(
+    weights: Path, device: str, min_score: float, *, is_exact: bool, may_cache: bool, host: NetworkHost | None
+) -> Backend:
+    """An exact one computes in single precision. Any other takes half precision where that is quicker."""
     if is_onnx(weights):
         if device == "cuda":
             raise InputError(
                 f"{weights} runs on the CPU alone; for CUDA, give the .safetensors file that it came from."
             )
-        return onnx_backend(weights)
-    if device_for(device) == "cuda":
-        return torch_backend(weights, "cuda")
-    if may_cache or _compiled_path(weights).exists():
-        return _cached_onnx_backend(_compiled(weights, _compiled_path(weights)))
+        return compiled_backend(weights, is_exact=is_exact)
+    if host or device_for(device) == "cuda":
+        return partial((host or _OWN_HOST).look, weights, digest(weights), is_exact, min_score)
+    if may_cache or _export_path(weights).exists():
+        return compiled_backend(_exported(weights, _export_path(weights)), is_exact=is_exact)
     with TemporaryDirectory() as folder:
-        return onnx_backend(_compiled(weights, Path(folder, "network.onnx")))
+        return compiled_backend(_exported(weights, Path(folder, "network.onnx")), is_exact=is_exact)
 
 
-def torch_backend(weights: Path, device: str) -> Backend:
+def torch_backend(weights: Path) -> Callable[[np.ndarray], np.ndarray]:
+    """Plain PyTorch on the CPU, which the others are held to."""
     import torch
 
     from crowdlab.segmentation.network import PersonNetwork
 
-    network = PersonNetwork.load(weights).to(device)
+    network = PersonNetwork.load(weights)
 
     @torch.inference_mode()
     def run(picture: np.ndarray) -> np.ndarray:
-        return network(torch.from_numpy(picture[None]).to(device))[0].contiguous().cpu().numpy()
+        return network(torch.from_numpy(picture[None]))[0].contiguous().numpy()
 
     return run
 
 
-def onnx_backend(path: Path) -> Backend:
-    # Read when the library loads. Without it, ONNX Runtime reports usage to its maker.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    # Worker processes are each given their share of the cores through this variable, which ONNX Runtime ignores.
-    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or 0)
-    # Idle threads would otherwise spin while the other stages need the cores.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
-    return lambda picture: session.run(None, {"pictures": picture[None]})[0][0]
+def compiled_backend(onnx: Path, *, is_exact: bool) -> CompiledNetwork:
+    return CompiledNetwork(_shared_models(onnx.read_bytes(), is_exact))
 
 
-_cached_onnx_backend = cache(onnx_backend)
-"""For compiled networks, whose names change with their content."""
+_shared_models = lru_cache(maxsize=4)(CompiledModels)
 
 
-def _compiled_path(weights: Path) -> Path:
+def _export_path(weights: Path) -> Path:
     """The cached ONNX file for these weights and this definition of the network."""
     key = hashlib.sha256((digest(weights) + digest(Path(__file__).with_name("network.py"))).encode()).hexdigest()
     return cache_folder() / "networks" / f"{key[:24]}.onnx"
 
 
-def _compiled(weights: Path, path: Path) -> Path:
+def _exported(weights: Path, path: Path) -> Path:
     if not path.exists():
         from crowdlab.segmentation.exporting import export
 

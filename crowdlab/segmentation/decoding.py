@@ -8,26 +8,22 @@ from crowdlab.geometry.boxes import to_corner_and_size
 from crowdlab.geometry.silhouettes import as_people, silhouettes_of
 from crowdlab.records import People, Sighting
 from crowdlab.segmentation import channels
+from crowdlab.segmentation.peaks import Peaks
 
-_NEIGHBOURS = np.indices((3, 3)).reshape(2, -1) - 1
 _DUPLICATE_IOU = 0.6
 
 
-def decode(maps: np.ndarray, frame_shape: tuple[int, ...], min_score: float) -> Sighting:
+def decode(peaks: Peaks, frame_shape: tuple[int, ...]) -> Sighting:
     """One candidate per peak of the heat map, its box averaged over the cells around the peak."""
-    heat = expit(maps[channels.HEAT])
-    row, column = np.nonzero((heat >= min_score) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
-    rows = (row[:, None] + _NEIGHBOURS[0]).clip(0, heat.shape[0] - 1)
-    columns = (column[:, None] + _NEIGHBOURS[1]).clip(0, heat.shape[1] - 1)
-    points_px = (np.stack([columns, rows], axis=-1) + 0.5) * channels.STRIDE_PX
-    proposals = channels.decode_boxes(np.moveaxis(maps[channels.BOX][:, rows, columns], 0, -1), points_px)
-    weights = heat[rows, columns, None] ** 2
-    source_px_per_px = np.divide(frame_shape[1::-1], heat.shape[::-1]) / channels.STRIDE_PX
+    heat = expit(peaks.values[..., channels.HEAT])
+    points_px = (np.stack([peaks.columns, peaks.rows], axis=-1) + 0.5) * channels.STRIDE_PX
+    proposals, weights = channels.decode_boxes(peaks.values[..., channels.BOX], points_px), heat[..., None] ** 2
+    source_px_per_px = np.divide(frame_shape[1::-1], peaks.mask_logits.shape[::-1]) / channels.STRIDE_PX
     boxes = (proposals * weights).sum(axis=1) / weights.sum(axis=1) * np.tile(source_px_per_px, 2)
 
-    scores = heat[row, column]
+    scores = heat[:, 4]
     kept = np.array(cv2.dnn.NMSBoxes(to_corner_and_size(boxes).tolist(), scores.tolist(), 0, _DUPLICATE_IOU), int)
-    return Sighting(People(boxes, scores)[kept], maps[channels.MASK].copy(), np.exp(maps[channels.DENSITY]))
+    return Sighting(People(boxes[kept], scores[kept]), peaks.mask_logits, np.exp(peaks.log_density))
 
 
 def decode_classes(maps: np.ndarray, frame_shape: tuple[int, ...], is_person: np.ndarray) -> Sighting:

@@ -1,5 +1,6 @@
 """Finds people with the network."""
 
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -10,7 +11,11 @@ from crowdlab.geometry.resizing import resize
 from crowdlab.records import Frame, Sighting
 from crowdlab.segmentation.backends import load_backend
 from crowdlab.segmentation.channels import SIDE_MULTIPLE_PX
+from crowdlab.segmentation.compiled import CompiledNetwork
 from crowdlab.segmentation.decoding import decode, decode_classes
+from crowdlab.segmentation.hosting import NetworkHost
+from crowdlab.segmentation.patching import Patching
+from crowdlab.segmentation.peaks import Peaks
 from crowdlab.segmentation.working_scale import WorkingScale
 from crowdlab.storage.model_files import read_header
 
@@ -19,28 +24,50 @@ PERSON_CLASS = "person"
 
 class NetworkDetector:
     def __init__(
-        self, weights: str | Path, device: str, working_scale: WorkingScale, min_score: float, may_cache: bool = True
+        self,
+        weights: str | Path,
+        device: str,
+        working_scale: WorkingScale,
+        min_score: float,
+        patching: Patching | None = None,
+        is_exact: bool = True,
+        may_cache: bool = True,
+        host: NetworkHost | None = None,
     ) -> None:
+        """An exact detector does without `patching`, and so does one on a GPU, which has no need of it."""
         self.classes: list[str] = read_header(Path(weights), "network")[0].get("classes", [])
         """Empty for a network that finds only people."""
         if self.classes and (PERSON_CLASS not in self.classes or len(set(self.classes)) < 2):
             raise InputError(f"{weights} needs a class named '{PERSON_CLASS}' and at least one other.")
-        self._backend = load_backend(Path(weights), device, may_cache)
-        self._working_scale = working_scale
+        self._backend = load_backend(
+            Path(weights), device, min_score, is_exact=is_exact, may_cache=may_cache, host=host
+        )
+        self._patching = None
+        if patching and isinstance(self._backend, CompiledNetwork) and not (is_exact or self.classes):
+            self._backend.expect_sheets()
+            self._patching = partial(patching.maps_of, network=self._backend)
+        self._working_scale, self._is_exact = working_scale, is_exact
         self._min_score = min_score
 
     def detect(self, frame: Frame) -> Sighting:
         if (image := frame.image) is None:
             raise ValueError("The network needs frames with pictures.")
-        scale = self._working_scale.choose(image.shape, lambda trial: self.look(image, trial))
+        scale = self._working_scale.choose(
+            image.shape, lambda trial: self.look(image, trial), sparingly=not self._is_exact
+        )
+        if self._patching:
+            maps = self._patching(frame, working_size_px(image.shape, scale))
+            return decode(Peaks.of(maps, self._min_score), image.shape)
         return self.look(image, scale)
 
     def look(self, image: np.ndarray, scale: float) -> Sighting:
         """One pass."""
         maps = self._backend(cv2.cvtColor(resize(image, working_size_px(image.shape, scale)), cv2.COLOR_BGR2RGB))
+        if isinstance(maps, Peaks):
+            return decode(maps, image.shape)
         if self.classes:
             return decode_classes(maps, image.shape, np.array(self.classes) == PERSON_CLASS)
-        return decode(maps, image.shape, self._min_score)
+        return decode(Peaks.of(maps, self._min_score), image.shape)
 
 
 def working_size_px(shape: tuple[int, ...], scale: float) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from scipy.stats import rankdata
+import numpy as np
 
 from crowdlab.errors import InputError
 from crowdlab.records import UNTRACKED, Frame, People, Sighting
@@ -22,7 +22,7 @@ class GivenDetections:
         table[:, 1] = UNTRACKED
         scores = table[:, 6]
         if scores.min() < 0 or not _BELIEVED <= scores.max() <= 1:  # not probabilities, so they only rank
-            table[:, 6] = _BELIEVED + (1 - _BELIEVED) * rankdata(scores, "max") / len(scores)
+            table[:, 6] = _BELIEVED + (1 - _BELIEVED) * np.searchsorted(np.sort(scores), scores, "right") / len(scores)
         self._people = mot_rows.by_frame(table)
         self.last_frame = max(self._people)
 

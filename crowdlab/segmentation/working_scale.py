@@ -34,15 +34,20 @@ class WorkingScale:
         self._frames_to_survey = self._survey_gap_frames = 0
         self._scale = 0.0
 
-    def choose(self, frame_shape: tuple[int, ...], look: Callable[[float], Sighting]) -> float:
-        """The scale for the next frame. `look` runs the network on that frame at a given scale."""
+    def choose(
+        self, frame_shape: tuple[int, ...], look: Callable[[float], Sighting], *, sparingly: bool = False
+    ) -> float:
+        """The scale for the next frame. `look` runs the network on that frame at a given scale.
+
+        `sparingly`, surveys thin out sooner and further, once enough people have been seen.
+        """
         if frame_shape != self._shape:
             self._shape, self._scale, self._frames_to_survey, self._survey_gap_frames = frame_shape, 0.0, 0, 4
             self._votes.clear()
         if self._frames_to_survey == 0:
             self._survey(look)
-            longest_gap = 200 if len(self._votes) >= _ENOUGH_PEOPLE else 32
-            self._frames_to_survey = self._survey_gap_frames = min(2 * self._survey_gap_frames, longest_gap)
+            growth, longest_gap = (2, 32) if len(self._votes) < _ENOUGH_PEOPLE else (4, 600) if sparingly else (2, 200)
+            self._frames_to_survey = self._survey_gap_frames = min(growth * self._survey_gap_frames, longest_gap)
         self._frames_to_survey -= 1
         return self._scale
 

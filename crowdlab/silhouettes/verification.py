@@ -34,7 +34,7 @@ class SilhouetteVerifier:
         people = sighting.people
         if frame.image is None or sighting.mask_logits is None:
             return people
-        foreground = self._foreground.update(frame.image, frame.time_s)
+        foreground = self._foreground.update(frame)
         body = expit(particles.sample(sighting.mask_logits, people.boxes, frame.image.shape)[_TORSO])
         changed = particles.sample(foreground, people.boxes, frame.image.shape)[_TORSO] / 255
         filled, moving = body.mean(axis=(1, 2)), (body * changed).mean(axis=(1, 2))

@@ -16,7 +16,7 @@ from hydra.utils import get_object
 from crowdlab.storage.finding import find_all
 
 _PACKAGE = Path(__file__).parents[1]
-_LIBRARIES = ("numpy", "scipy", "scikit-learn", "opencv-python-headless", "onnxruntime", "torch", "av")
+_LIBRARIES = ("numpy", "scipy", "scikit-learn", "opencv-python-headless", "openvino", "torch", "av")
 
 
 def key_of(*parts: Any) -> str:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crowdlab.events.rules.running import speed_of
-from crowdlab.events.trail import FEET, HEIGHT, TIME, Trail
+from crowdlab.events.trail import FEET, HEIGHT, SPEED, TIME, Trail
 from crowdlab.geometry.footing import Footing
 from crowdlab.records import Moment
 
@@ -27,7 +26,7 @@ class RunnersFeet:
         self._footing, now_s = moment.trails.footing, moment.frame.time_s
         for trail in moment.trails.live:
             for past in trail.pasts():
-                if speed_of(past, self._footing) >= self.min_speed:
+                if past[-1, SPEED] >= self.min_speed:
                     dash = self._dashes.setdefault(trail, [])
                     if not dash or past[-1, TIME] - dash[-1][TIME] > 0.15:
                         dash[:] = past[-5:-1]

@@ -6,30 +6,15 @@ from typing import Any
 import numpy as np
 
 from crowdlab.events.rules.rule import Rule, Sign, score_of
-from crowdlab.events.trail import (
-    FEET,
-    FRAME_GAP,
-    HEIGHT,
-    RAW_TOP,
-    RAW_WIDTH,
-    SEEN,
-    TICKS_PER_S,
-    TIME,
-    WIDTH,
-    Y,
-    crowns,
-    soles,
-)
+from crowdlab.events.speed import LOW_CAMERA, WINDOW_TICKS
+from crowdlab.events.trail import FEET, FRAME_GAP, HEIGHT, RAW_TOP, RAW_WIDTH, SEEN, SPEED, TIME
 from crowdlab.geometry.footing import Footing
 
-_HALF_TICKS = 3
 _GAIT_TICKS = 10
 _MAX_FRAME_GAP_S = 0.11
 """Slower footage cannot resolve a runner's steps."""
 _KEEPING_SHARE = 0.75
 """Of the threshold, at which someone who runs still does."""
-_LOW_CAMERA = 0.6
-"""A box's growth for each row down, which is a body's height over the camera's."""
 _MIN_BOUNCE, _MIN_STRIDE = 0.015, 0.025
 """Standard deviations of the head's height and the box's width, in body heights."""
 _MAX_CORRELATION = -0.5
@@ -47,11 +32,11 @@ class Running(Rule):
     """From this speed, a runner's gait is enough."""
 
     def signs(self, past: np.ndarray, memory: dict[str, Any], footing: Footing) -> list[Sign]:
-        speed, window = speed_of(past, footing), past[-2 * _HALF_TICKS - 1 :]
+        speed, window = past[-1, SPEED], past[-WINDOW_TICKS:]
         across_px, down_px = np.abs(window[-1, FEET] - window[0, FEET])
-        if footing.growth_px_per_row > _LOW_CAMERA and down_px > across_px:
+        if footing.growth_px_per_row > LOW_CAMERA and down_px > across_px:
             # From there, legs that vanish behind something look like a dash into the distance, but only for a moment.
-            speed = min(speed, speed_of(past[: -2 * _HALF_TICKS], footing))
+            speed = min(speed, window[0, SPEED])
         was_running = past[-1, TIME] - memory.get("ran_s", -np.inf) < 1
         if speed >= self.min_speed * (_KEEPING_SHARE if was_running else 1):
             reason = f"moving at {footing.speed_words(speed)}"
@@ -61,23 +46,6 @@ class Running(Rule):
             return []
         memory["ran_s"] = past[-1, TIME]
         return [Sign(score_of(speed, self.min_speed), reason, window[0])]
-
-
-def speed_of(past: np.ndarray, footing: Footing) -> float:
-    """Over two steps. It cannot be much above the slower one's, since a box that jumps to a neighbour does so once."""
-    if len(window := past[-2 * _HALF_TICKS - 1 :]) <= 2 * _HALF_TICKS or not window[:, SEEN].all():
-        return 0.0
-    samples = window[::_HALF_TICKS]
-    # A box's lower edge flickers, so the head must agree with it, or the height where heads stay on the horizon.
-    ways_px, growth = np.array([samples[:, FEET]] * 2), footing.growth_px_per_row
-    rows = samples[:, HEIGHT] / growth if growth > _LOW_CAMERA else crowns(samples) / (1 - growth)
-    ways_px[1, :, 1] = samples[:, Y].mean() + rows - rows.mean()
-    if np.ptp(soles(samples)) < 0.3 * np.ptp(samples[:, Y]):  # the box sinks over feet that stay put
-        ways_px[1, :, 1] = soles(samples)
-    length_px = float(samples[:, [WIDTH, HEIGHT]].mean(axis=0).max())  # from overhead, a body may lie across
-    steps = footing.steps(ways_px[:, :-1], ways_px[:, 1:], length_px)
-    whole = np.linalg.norm(steps.mean(axis=1), axis=-1).min()
-    return float(min(whole, 1.15 * np.linalg.norm(steps, axis=-1).min()) * TICKS_PER_S / _HALF_TICKS)
 
 
 def _bounds(samples: np.ndarray) -> bool:

@@ -44,11 +44,13 @@ class Squatting(Rule):
     def _standing_before(self, past: np.ndarray) -> np.ndarray | None:
         """If this person is down now, the last sample in which they stood upright at the same place."""
         held, earlier = past[-_HOLD_TICKS:], past[:-_HOLD_TICKS]
-        crowns_px, heights_px = crowns(earlier), earlier[:, HEIGHT]
-        if len(earlier) < 3 or np.ptp(crowns(held)) > _STILL * held[-1, HEIGHT] or not held[:, SEEN].all():
+        still_px, across_px = _STILL * held[-1, HEIGHT], held[:, X].tolist()
+        if len(earlier) < 3 or max(across_px) - min(across_px) > 2 * still_px:  # most people stop here
             return None
-        drops = (crowns(held).min() - crowns_px) / heights_px
-        if drops.max() < self.min_drop or np.ptp(held[:, X]) > 2 * _STILL * held[-1, HEIGHT]:
+        if np.ptp(crowns(held)) > still_px or not held[:, SEEN].all():
+            return None
+        crowns_px, heights_px = crowns(earlier), earlier[:, HEIGHT]
+        if (drops := (crowns(held).min() - crowns_px) / heights_px).max() < self.min_drop:
             return None
         soles_px = np.median(soles(held))
         if np.median(held[:, WIDTH]) < _MIN_BREADTH * (soles_px - crowns(held).mean()):

@@ -1,0 +1,54 @@
+"""`crowdlab run` on several sources: each in a subfolder, and some at once."""
+
+import itertools
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+
+from joblib import cpu_count
+
+from crowdlab.assembly import Settings
+from crowdlab.devices import device_for
+from crowdlab.errors import InputError
+from crowdlab.evaluation.workers import results_of
+from crowdlab.outputs.folders import folder_name, new_folder
+from crowdlab.outputs.terminal import console
+from crowdlab.segmentation.hosting import NetworkHost, host_process
+
+Analysis = Callable[[str, Settings, Path, NetworkHost | None], tuple[int, str]]
+"""Gives an exit status and a summary."""
+
+_CORES_PER_WORKER = 2
+_MOST_WORKERS = 8
+"""Unless more are asked for: each may hold a gigabyte."""
+
+
+def run_many(analyse: Analysis, locations: list[str], settings: Settings) -> int:
+    """The exit status. A source that fails does not stop the others."""
+    root = Path(settings["out"] or new_folder("batch"))
+    jobs = [(location, root / name) for location, name in zip(locations, _distinct_names(locations), strict=True)]
+    workers = settings["workers"] or max(1, min(cpu_count() // _CORES_PER_WORKER, _MOST_WORKERS))
+    shares_gpu = workers > 1 and "network" in settings["used_models"] and device_for(settings["device"]) == "cuda"
+    statuses = []
+    with host_process("cuda") if shares_gpu else nullcontext() as host:
+        for status, text in results_of(partial(_attempt, analyse, settings, host), jobs, workers):
+            console(stderr=status == 2).print(text)
+            statuses.append(status)
+    return 2 if min(statuses) == 2 else min(max(statuses), 1)
+
+
+def _attempt(analyse: Analysis, settings: Settings, host: NetworkHost | None, job: tuple[str, Path]) -> tuple[int, str]:
+    try:
+        return analyse(job[0], settings, job[1], host)
+    except InputError as error:
+        return 2, f"crowdlab: {error}"
+
+
+def _distinct_names(locations: list[str]) -> list[str]:
+    """Distinct even on a file system that ignores case."""
+    names: dict[str, str] = {}
+    for stem in (Path(location).resolve().stem for location in locations):
+        name = next(name for n in itertools.count(1) if (name := folder_name(stem, n)).lower() not in names)
+        names[name.lower()] = name
+    return list(names.values())

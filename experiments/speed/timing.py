@@ -1,0 +1,71 @@
+"""Times whole processes, so that nothing is carried from one measurement to the next."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory, TemporaryFile
+from time import perf_counter, time
+
+STREAM = Path(__file__).with_name("stream.py")
+
+
+@dataclass
+class Timing:
+    seconds: float
+    peak_mb: float
+    facts: dict = field(default_factory=dict)
+    """What the process reported: `frames`, and perhaps `first_s`, `steady_fps` and `stage_seconds`."""
+
+    @property
+    def fps(self) -> float:
+        return self.facts["frames"] / self.seconds
+
+
+def timed(*command: object, **environment: str) -> Timing:
+    """A last line of JSON gives the facts. Needs Linux, for the peak memory."""
+    with TemporaryFile("w+") as output:
+        start_s, since = perf_counter(), {"STARTED_AT": str(time())}
+        process = subprocess.Popen(
+            map(str, command), stdout=output, stderr=output, env=os.environ | environment | since
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = perf_counter() - start_s
+        output.seek(0)
+        lines = output.read().splitlines()
+    if status:
+        raise SystemExit("\n".join([f"{command} failed:", *lines]))
+    return Timing(seconds, usage.ru_maxrss / 1024, json.loads(lines[-1]) if lines and lines[-1][:1] == "{" else {})
+
+
+def command(*words: object) -> Timing:
+    """`crowdlab run`. Its facts are those of `run.json`, with the frames of all its sources and the mean count."""
+    with TemporaryDirectory() as out:
+        timing = timed(sys.executable, "-m", "crowdlab", "run", *words, f"out={out}")
+        records = [json.loads(path.read_text(encoding="utf-8")) for path in Path(out).rglob("run.json")]
+        rows = next(Path(out).rglob("frames.csv")).read_text(encoding="utf-8").splitlines()[1:]
+    people = sum(float(row.split(",")[2]) for row in rows) / len(rows)
+    timing.facts = records[0] | {"frames": sum(record["frames"] for record in records), "people": people}
+    return timing
+
+
+def python(video: Path) -> Timing:
+    return timed(sys.executable, STREAM, "crowdlab", video)
+
+
+def decoding(video: Path) -> Timing:
+    return timed(sys.executable, STREAM, "decoding", video)
+
+
+def in_turns(jobs: dict[str, Callable[[], Timing]], repeats: int) -> dict[str, list[Timing]]:
+    """Taking turns spreads any slow spell of the machine over them all."""
+    rounds = [{name: job() for name, job in jobs.items()} for _ in range(repeats)]
+    return {name: [timings[name] for timings in rounds] for name in jobs}
+
+
+def median_of(timings: list[Timing], name: str) -> float:
+    return median(timing.facts[name] if name in timing.facts else getattr(timing, name) for timing in timings)
