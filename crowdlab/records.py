@@ -96,6 +96,8 @@ class Sighting:
     """`(classes, rows, columns)`, from a network that knows more classes than people."""
     verified: People | None = None
     """What verification and splitting leave for the tracker. The pipeline fills it in."""
+    silhouettes: dict[tuple, Any] = field(default_factory=dict, repr=False, compare=False)
+    """Kept by `geometry.silhouettes.silhouettes_in`, since several stages ask for the same ones."""
 
     def classes_at(self, size_px: tuple[int, ...]) -> np.ndarray:
         """The likeliest class of each pixel of a picture of `(width, height)`."""

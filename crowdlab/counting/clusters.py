@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 from skfuzzy import cmeans
 
 from crowdlab.geometry.person_size import PersonSize, PersonSizeLearner
-from crowdlab.geometry.silhouettes import Silhouette, owners, silhouettes_of
+from crowdlab.geometry.silhouettes import Silhouette, owners, silhouettes_in
 from crowdlab.geometry.sketch import Sketch, colour_of
 from crowdlab.records import Frame, People, Sighting
 
@@ -54,7 +54,7 @@ class ClusterSplitter:
         """The people in the silhouettes that verified candidates lie on."""
         if frame.image is None or sighting.mask_logits is None:
             return verified
-        silhouettes = silhouettes_of(sighting.mask_logits, frame.image.shape)
+        silhouettes = silhouettes_in(sighting, frame.image.shape)
         chosen = [silhouettes[index] for index in np.unique(owners(verified, silhouettes)) if index >= 0]
         size = self.size or self._learned_size(silhouettes, chosen, sighting)
         self._clusters = [cluster for silhouette in chosen for cluster in self._clusters_of(silhouette, size)]

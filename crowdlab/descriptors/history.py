@@ -33,17 +33,18 @@ class Habits:
     def __init__(self, memory_s: float, lag_s: float = 0.7, min_seen_s: float = 0.25) -> None:
         self._memory_s, self._min_seen_s = memory_s, min_seen_s
         self._lagged: Lagged[dict[int, float]] = Lagged(lag_s)
-        self._sums: dict[int, np.ndarray] = {}
+        self._sums: dict[int, tuple[float, float]] = {}
         self._time_s: float | None = None
 
     def exchange(self, time_s: float, ids: np.ndarray, values: np.ndarray) -> np.ndarray:
         """Stores the values, and returns each person's usual one: NaN for those who are too new to have one."""
         step_s = 0.0 if self._time_s is None else time_s - self._time_s
         self._time_s = time_s
-        fading = np.exp(-step_s / self._memory_s)
-        self._sums = {person: sums * fading for person, sums in self._sums.items() if sums[1] > 0.05}
-        for person, value in zip(ids.tolist(), values, strict=True):
-            self._sums[person] = self._sums.get(person, 0) + np.array([value, 1]) * step_s
+        fading = float(np.exp(-step_s / self._memory_s))
+        self._sums = {person: (s[0] * fading, s[1] * fading) for person, s in self._sums.items() if s[1] > 0.05}
+        for person, value in zip(ids.tolist(), values.tolist(), strict=True):
+            total, seen_s = self._sums.get(person, (0.0, 0.0))
+            self._sums[person] = total + value * step_s, seen_s + step_s
         levels = {
             person: total / seen_s for person, (total, seen_s) in self._sums.items() if seen_s >= self._min_seen_s
         }

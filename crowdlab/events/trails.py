@@ -94,7 +94,9 @@ def _samples(frame: Frame, sighting: Sighting, people: People, frame_gap_s: floa
         overlaps = iou(people.boxes, candidates)
         raw = np.where(overlaps.max(axis=1, keepdims=True) > 0.5, candidates[overlaps.argmax(axis=1)], raw)
     if sighting.mask_logits is not None and frame.image is not None:
-        on_body = particles.sample(sighting.mask_logits, people.boxes, frame.image.shape)[..., 2:-2].max(axis=2) > 0
+        on_body = (
+            particles.sample(sighting.mask_logits, people.boxes, frame.image.shape, particles.MIDDLE).max(axis=2) > 0
+        )
         samples[:, REACH] = 1 - on_body[:, ::-1].argmax(axis=1) / on_body.shape[1]
     samples[:, TIME], samples[:, FEET], samples[:, SCORE] = frame.time_s, people.feet_px, people.scores
     samples[:, [WIDTH, HEIGHT]] = people.boxes[:, 2:] - people.boxes[:, :2]

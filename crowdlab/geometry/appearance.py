@@ -15,7 +15,7 @@ def describe(image: np.ndarray | None, boxes: np.ndarray) -> np.ndarray:
     """Mean Lab colours of horizontal bands down the middle of each box. All zero without a picture."""
     if image is None or not len(boxes):
         return np.zeros((len(boxes), SIZE))
-    columns = particles.GRID[1]
-    middle = particles.sample(image, boxes, image.shape)[:, :, columns // 4 : -columns // 4]
+    middle = particles.sample(image, boxes, image.shape, particles.MIDDLE)
     lab = cv2.cvtColor(middle.reshape(len(boxes), -1, 3), cv2.COLOR_BGR2Lab)
-    return (lab.reshape(len(boxes), _BANDS, -1, 3).mean(axis=2) / _LAB_UNITS).reshape(len(boxes), SIZE)
+    means = cv2.reduce(lab.reshape(len(boxes) * _BANDS, -1, 3), 1, cv2.REDUCE_AVG, dtype=cv2.CV_32F)
+    return (means / _LAB_UNITS).reshape(len(boxes), SIZE)

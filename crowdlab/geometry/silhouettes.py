@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from crowdlab.geometry.boxes import iou
-from crowdlab.records import People
+from crowdlab.records import People, Sighting
 
 _PARTICLES_PER_CELL = 3
 """Along each side of a cell of the network's map."""
@@ -83,6 +83,15 @@ def silhouettes_of(mask_logits: np.ndarray, frame_shape: tuple[int, ...]) -> lis
         for label, (left, top, width, height, particles) in enumerate(blobs.tolist())
         if label and particles >= _MIN_PARTICLES
     ]
+
+
+def silhouettes_in(sighting: Sighting, frame_shape: tuple[int, ...]) -> list[Silhouette]:
+    """Those of its mask, found once."""
+    logits = np.asarray(sighting.mask_logits)
+    # A copy of a sighting shares its store but may have another mask. Holding the mask keeps its id from reuse.
+    if (key := (id(logits), *frame_shape[:2])) not in sighting.silhouettes:
+        sighting.silhouettes[key] = logits, silhouettes_of(logits, frame_shape)
+    return sighting.silhouettes[key][1]
 
 
 def as_people(silhouettes: list[Silhouette]) -> People:

@@ -11,7 +11,7 @@ import numpy as np
 from crowdlab.errors import InputError
 from crowdlab.geometry.linking import Labeller
 from crowdlab.geometry.resizing import resize
-from crowdlab.geometry.silhouettes import Silhouette, as_people, silhouettes_of
+from crowdlab.geometry.silhouettes import Silhouette, as_people, silhouettes_in
 from crowdlab.motion.flow import DenseFlow, flow_size_px
 from crowdlab.records import Frame, People, Sighting
 
@@ -61,7 +61,7 @@ class SilhouetteObserver:
         size_px = previous.grey.shape[::-1] if previous else flow_size_px(frame.image.shape, 1.0, self.max_area_px)
         image = resize(frame.image, size_px)
         grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-        silhouettes = silhouettes_of(sighting.mask_logits, grey.shape)
+        silhouettes = silhouettes_in(sighting, grey.shape)
         if silhouettes:
             self._heights_px.append(median(silhouette.height_px for silhouette in silhouettes))
         self._previous = SilhouetteView(

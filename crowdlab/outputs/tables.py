@@ -47,7 +47,7 @@ class Tables:
         return dict(zip(self._columns, table.T, strict=True))
 
     def read_tracks(self) -> np.ndarray | None:
-        return mot_rows.read_table(self._folder / "tracks.txt") if self._tracks else None
+        return mot_rows.read_own_table(self._folder / "tracks.txt") if self._tracks else None
 
     def replace_tracks(self, table: np.ndarray) -> None:
         with replacing(self._folder / "tracks.txt") as scratch, _opened(scratch) as file:

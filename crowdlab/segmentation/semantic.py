@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from crowdlab.geometry.silhouettes import as_people, silhouettes_of
+from crowdlab.geometry.silhouettes import as_people, silhouettes_in
 from crowdlab.geometry.sketch import WHITE, Sketch, colour_of
 from crowdlab.records import Frame, Sighting
 from crowdlab.segmentation.detector import NetworkDetector
@@ -18,7 +18,7 @@ class SilhouetteDetector(NetworkDetector):
 
     def detect(self, frame: Frame) -> Sighting:
         sighting = super().detect(frame)
-        silhouettes = silhouettes_of(np.asarray(sighting.mask_logits), np.asarray(frame.image).shape)
+        silhouettes = silhouettes_in(sighting, np.asarray(frame.image).shape)
         self._latest = replace(sighting, people=as_people(silhouettes))
         return self._latest
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from crowdlab.geometry.linking import Labeller
 from crowdlab.geometry.person_size import PersonSizeLearner
-from crowdlab.geometry.silhouettes import Silhouette, as_people, owners, silhouettes_of
+from crowdlab.geometry.silhouettes import Silhouette, as_people, owners, silhouettes_in
 from crowdlab.geometry.sketch import BLUE, GREEN, RED, YELLOW, Sketch
 from crowdlab.records import Frame, People, Sighting
 from crowdlab.silhouettes.attraction import attraction_force, halves_px
@@ -69,7 +69,7 @@ class GaitVerifier:
     def verify(self, frame: Frame, sighting: Sighting) -> People:
         if frame.image is None or sighting.mask_logits is None:
             return sighting.people
-        silhouettes = silhouettes_of(sighting.mask_logits, frame.image.shape)
+        silhouettes = silhouettes_in(sighting, frame.image.shape)
         size, labels = self._sizes.update(silhouettes), self._labeller.label(as_people(silhouettes)).ids.tolist()
         self.judgements = [
             self._judged(silhouette, label, frame.time_s, size.depth_gain(silhouette, frame.image.shape[1]))

@@ -10,7 +10,7 @@ from crowdlab.geometry.perspective import Perspective
 from crowdlab.motion.foreground import Foreground
 from crowdlab.records import Frame, People, Sighting
 
-_TORSO = np.s_[:, 2:14, 2:6]
+_TORSO = np.s_[2:14, 2:6]
 _EXAMPLE_SCORE = 0.6
 _ODD_SIZE_RATIOS = (1.4, 2.0)
 """Doubt of a still candidate begins when it is this many times too tall or short, and is complete at the second."""
@@ -35,8 +35,8 @@ class SilhouetteVerifier:
         if frame.image is None or sighting.mask_logits is None:
             return people
         foreground = self._foreground.update(frame)
-        body = expit(particles.sample(sighting.mask_logits, people.boxes, frame.image.shape)[_TORSO])
-        changed = particles.sample(foreground, people.boxes, frame.image.shape)[_TORSO] / 255
+        body = expit(particles.sample(sighting.mask_logits, people.boxes, frame.image.shape, _TORSO))
+        changed = particles.sample(foreground, people.boxes, frame.image.shape, _TORSO) / 255
         filled, moving = body.mean(axis=(1, 2)), (body * changed).mean(axis=(1, 2))
 
         self._perspective.learn(people[(people.scores > _EXAMPLE_SCORE) & (moving > 0.3)])

@@ -20,7 +20,9 @@ def format_rows(frame_number: int, people: People) -> str:
     boxes = to_corner_and_size(people.boxes + 1).tolist()
     return "".join(
         f"{frame_number},{person_id},{left:.2f},{top:.2f},{width:.2f},{height:.2f},{score:.3f},-1,-1,-1\n"
-        for person_id, (left, top, width, height), score in zip(people.ids, boxes, people.scores, strict=True)
+        for person_id, (left, top, width, height), score in zip(
+            people.ids.tolist(), boxes, people.scores.tolist(), strict=True
+        )
     )
 
 
@@ -32,7 +34,16 @@ def read_table(path: Path) -> np.ndarray:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8.") from error
-    table = np.array(rows).reshape(-1, 7)
+    return _from_mot(np.array(rows))
+
+
+def read_own_table(path: Path) -> np.ndarray:
+    """The same for a file that `format_rows` wrote, many times quicker."""
+    return _from_mot(np.loadtxt(path, delimiter=",", usecols=range(7)) if path.stat().st_size else np.zeros(0))
+
+
+def _from_mot(rows: np.ndarray) -> np.ndarray:
+    table = rows.reshape(-1, 7)
     table[:, 2:6] = from_corner_and_size(table[:, 2:6]) - 1
     return table
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from crowdlab.geometry import appearance
-from crowdlab.geometry.assignment import assign
+from crowdlab.geometry.assignment import assign_pairs
 from crowdlab.geometry.boxes import from_crown_and_size, to_crown_and_size
 from crowdlab.records import UNTRACKED, Frame, People
 from crowdlab.tracking import kalman
@@ -92,28 +92,30 @@ class HungarianTracker:
 
     def _match(self, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Strong candidates choose first; weak ones get the tracks that are left, at a lower cost only."""
-        cost = self._cost(seen)
-        is_strong = seen["score"] >= self.start_score
-        rows, columns = assign(np.where(is_strong, cost, np.inf), self.max_cost)
-        cost[rows] = np.inf
-        weak_rows, weak_columns = assign(np.where(is_strong, np.inf, cost), self.max_weak_cost)
-        return np.r_[rows, weak_rows], np.r_[columns, weak_columns]
+        rows, columns, costs = self._costs(seen)
+        is_strong = seen["score"][columns] >= self.start_score
+        strong = assign_pairs(rows[is_strong], columns[is_strong], costs[is_strong], self.max_cost)
+        is_free = np.ones(len(self._tracks), bool)
+        is_free[strong[0]] = False
+        left = is_free[rows] & ~is_strong
+        weak = assign_pairs(rows[left], columns[left], costs[left], self.max_weak_cost)
+        return np.concatenate([strong[0], weak[0]]), np.concatenate([strong[1], weak[1]])
 
-    def _cost(self, seen: np.ndarray) -> np.ndarray:
-        """Roughly the negative log-likelihood that a candidate (column) continues a track (row)."""
+    def _costs(self, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Roughly the negative log-likelihood that a candidate (column) continues a track (row), for pairs in reach."""
         tracks = self._tracks
-        heights_px = tracks["size_px"][:, 1:]
-        variance = tracks["covariance"][:, :1, 0] + self.position_noise**2
-        surprise = cdist(tracks["crown_px"], seen["crown_px"], "sqeuclidean") / (heights_px**2 * variance)
-        growth = np.log(seen["size_px"][:, 1] / heights_px) / self.size_noise
-        unlikeness = cdist(tracks["look"], seen["look"], "cityblock") / appearance.SIZE
+        heights_px, variance = tracks["size_px"][:, 1], tracks["covariance"][:, 0, 0] + self.position_noise**2
+        vagueness, spread_px2 = 0.5 * np.log(variance / self.position_noise**2), heights_px**2 * variance
+        # Beyond this, distance alone costs too much, so a crowd's far pairs need no further thought.
+        reach_px2 = 6 * np.expm1((max(self.max_cost, self.max_weak_cost) - vagueness) / 4) * spread_px2
+        distances_px2 = cdist(tracks["crown_px"], seen["crown_px"], "sqeuclidean")
+        rows, columns = np.divmod(np.flatnonzero(distances_px2 < reach_px2[:, None]), max(1, len(seen)))
+        surprise = distances_px2[rows, columns] / spread_px2[rows]
+        growth = np.log(seen["size_px"][columns, 1] / heights_px[rows]) / self.size_noise
+        unlikeness = np.abs(tracks["look"][rows] - seen["look"][columns]).sum(axis=1) / appearance.SIZE
         # Student's t rather than a Gaussian, because people do bolt, and half-hidden ones change size.
-        return (
-            4 * np.log1p(surprise / 6)
-            + 0.5 * np.log(variance / self.position_noise**2)
-            + 2 * np.log1p(growth**2 / 3)
-            + self.look_weight * unlikeness
-        )
+        costs = 4 * np.log1p(surprise / 6) + vagueness[rows] + 2 * np.log1p(growth**2 / 3)
+        return rows, columns, costs + self.look_weight * unlikeness
 
     def _corrected(self, tracks: np.ndarray, seen: np.ndarray) -> np.ndarray:
         miss_px = seen["crown_px"] - tracks["crown_px"]
