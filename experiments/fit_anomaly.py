@@ -4,11 +4,10 @@ import sys
 from pathlib import Path
 
 from alarm_models import SHIPPED, fit
-
-from crowdlab.assembly import settings_from
+from recording import exact_settings
 
 if __name__ == "__main__":
-    settings = settings_from(sys.argv[2:] or SHIPPED)
+    settings = exact_settings(*(sys.argv[2:] or SHIPPED))
     model = fit(settings, without_place="lawn")
     model.save(Path(sys.argv[1]) / Path(settings["models"]["anomaly"]).name)
     print(model)

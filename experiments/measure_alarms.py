@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 from alarm_models import SHIPPED, alarm_columns, fit, rows_of, training_sets
-from recording import DATA_ROOT, record
+from recording import DATA_ROOT, exact_settings, record
 
-from crowdlab.assembly import Settings, settings_from, stage_from
+from crowdlab.assembly import Settings, stage_from
 from crowdlab.benchmarks import mall, ped, simulated, umn
 from crowdlab.benchmarks.clips import NORMAL, LabelledClip
 from crowdlab.classifiers.anomaly_model import AnomalyModel
@@ -15,7 +15,7 @@ from crowdlab.records import People, Verdict
 from crowdlab.training import anomaly
 from crowdlab.video.frame_folder import FrameFolder
 
-SETTINGS = settings_from(SHIPPED)
+SETTINGS = exact_settings(*SHIPPED)
 SEEDS = (0, 1, 2)
 ENERGY = list(alarm_columns(SETTINGS)).index("energy.mean")
 
@@ -75,7 +75,7 @@ def measure_calm() -> None:
     table = []
     for name, clips in footage.items():
         cells = []
-        for settings in (SETTINGS, settings_from(["method=paper"])):
+        for settings in (SETTINGS, exact_settings("method=paper")):
             model, runs = (
                 stage_from(settings, "anomaly"),
                 in_parallel(partial(rows_of, settings=settings), clips, None, name),

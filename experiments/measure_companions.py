@@ -10,7 +10,7 @@ from time import perf_counter
 
 import cv2
 import numpy as np
-from recording import DATA_ROOT, evaluated, percents, record
+from recording import DATA_ROOT, evaluated, exact_settings, percents, record
 
 import crowdlab
 from crowdlab.assembly import pipeline_from, settings_from
@@ -82,7 +82,7 @@ def misses(scenario: crowdlab.Scenario) -> list[float]:
     clip, camera = crowdlab.SimulatedClip(scenario), scenario.camera
     frames, places = list(clip), []
     for method in LOCATORS:
-        results = pipeline_from(settings_from([f"method={method}"])).run(frames)
+        results = pipeline_from(exact_settings(f"method={method}")).run(frames)
         places.append({event.kind: (event.x, event.y) for result in results for event in result.events})
     nowhere, size_px = (np.inf, np.inf), np.array([camera.width_px, camera.height_px])
     guesses = [
@@ -101,7 +101,7 @@ def misses(scenario: crowdlab.Scenario) -> list[float]:
 def centres_on(clip: object) -> list[str]:
     cells = []
     for method in LOCATORS:
-        results = pipeline_from(settings_from([f"method={method}"]), scene=clip.scene).run(clip.frames())
+        results = pipeline_from(exact_settings(f"method={method}"), scene=clip.scene).run(clip.frames())
         places = [f"{e.x:.0f}, {e.y:.0f}" for result in results for e in result.events if e.kind == "escape_center"]
         cells.append(places[-1] if places else "none")
     return cells
@@ -169,6 +169,7 @@ def speed() -> None:
         "companion_speed",
         ["Method", "Footage", "`analyze()`, fps", "`run render=false`, fps", "`run`, fps", "Start-up, s"],
         rows,
+        page="performance.md",
     )
 
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
-from recording import record
+from recording import exact_settings, record
 
 import crowdlab
 from crowdlab import Camera, Scenario, SimulatedClip
-from crowdlab.assembly import pipeline_from, settings_from
+from crowdlab.assembly import pipeline_from
 from crowdlab.metrics.tracking import identity_scores
 
 PANIC = Scenario(duration_s=8.5, fps=10, walkers=14, panic_s=6.0, seed=21)
@@ -22,7 +22,7 @@ VARIANTS = [
 
 def measure(scenario: crowdlab.Scenario) -> list[object]:
     frames, truths = zip(*SimulatedClip(scenario).with_truth(), strict=True)
-    results = list(pipeline_from(settings_from()).run(frames))
+    results = list(pipeline_from(exact_settings()).run(frames))
     visible = {frame.number: t.people[t.visible_share > 0.2] for frame, t in zip(frames, truths, strict=True)}
     alarms_s = [result.frame.time_s - scenario.panic_s for result in results if result.alarm]
     return [

@@ -1,15 +1,15 @@
 """Person IoU on the 150 COCO images kept out of training: pixels pooled, crowd regions left out."""
 
 import numpy as np
-from recording import DATA_ROOT, record
+from recording import DATA_ROOT, exact_settings, record
 
-from crowdlab.assembly import pipeline_from, settings_from
+from crowdlab.assembly import pipeline_from
 from crowdlab.records import Frame
 from crowdlab.training.network import coco
 from crowdlab.training.network.pictures import Pixel
 
 if __name__ == "__main__":
-    settings, confusion = settings_from(), np.zeros(4)
+    settings, confusion = exact_settings(), np.zeros(4)
     for path, annotations in coco.split_masks(DATA_ROOT / "coco/masks")[1]:
         picture = coco.read_picture(path, annotations)
         (result,) = pipeline_from(settings).run([Frame(1, 0.0, picture.image)])

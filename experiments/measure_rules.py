@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from functools import partial
 
 import numpy as np
-from recording import DATA_ROOT, evaluated, record
+from recording import DATA_ROOT, evaluated, exact_settings, record
 
 from crowdlab import SimulatedClip
-from crowdlab.assembly import pipeline_from, settings_from
+from crowdlab.assembly import Settings, pipeline_from, settings_from
 from crowdlab.benchmarks import mot
 from crowdlab.benchmarks.scripted import RULE_OF_ROLE, random_play
 from crowdlab.evaluation.following import events_in
@@ -22,12 +22,12 @@ from crowdlab.video.frame_folder import FrameFolder
 
 SEEDS = range(1000, 1040)
 """The rules were developed on seeds below 40."""
-METHODS = ("default", "trajectory")
+METHODS = {method: exact_settings(f"method={method}") for method in ("default", "trajectory")}
 KINDS = ("running", "loitering", "squatting", "intrusion")
 LINES = {"middle": [(384, 100), (384, 570)], "right": [(600, 150), (600, 450)], "across": [(150, 280), (700, 280)]}
 
 
-def played(seed: int, fps: float = 10) -> Counter:
+def played(seed: int, fps: float = 10, methods: dict[str, Settings] = METHODS) -> Counter:
     """An event belongs to the actor whom its track covers as it begins. Every other actor is normal for its rule."""
     play, counts = random_play(seed, fps), Counter()
     zone = Zone("staff", play.restricted_px, restricted=True)
@@ -37,8 +37,8 @@ def played(seed: int, fps: float = 10) -> Counter:
     actors = {actor for people in truths for actor in people.ids.tolist()}
     doers = {kind: {n for n in actors if RULE_OF_ROLE.get(play.roles[n - 1]) == kind} for kind in KINDS}
     trespassers = {actor for people in truths for actor in people.ids[zone.holds(people.feet_px)].tolist()}
-    for method in METHODS:
-        pipeline = pipeline_from(settings_from([f"method={method}"]), scene=Scene(zones=(zone,)), observer=None)
+    for method, settings in methods.items():
+        pipeline = pipeline_from(settings, scene=Scene(zones=(zone,)), observer=None)
         covered, events, flagged = defaultdict(list), {}, defaultdict(Counter)
         for result, truth in zip(pipeline.run(frames), truths, strict=True):
             events |= {event.identity: event for event in result.events if event.kind in KINDS}
@@ -88,7 +88,7 @@ def rates() -> None:
 def calm_events(clip: object) -> tuple[Counter, int]:
     """Of a clip's frames before anything abnormal, and the number of tracks there."""
     until_s = np.inf if clip.onset_s is None else clip.onset_s - 1
-    pipeline = pipeline_from(settings_from(), scene=clip.scene, observer=None)
+    pipeline = pipeline_from(exact_settings(), scene=clip.scene, observer=None)
     events, tracks = set(), set()
     for result in pipeline.run(frame for frame in clip.frames() if frame.time_s < until_s):
         events |= {event.identity for event in result.events}
@@ -121,7 +121,7 @@ def real() -> None:
     )
 
     (pets,) = mot.load(DATA_ROOT / "mot", ["PETS09-S2L1"])
-    true_events = events_of_tracks(pets.truth, pets.frames, pets.fps, settings_from())
+    true_events = events_of_tracks(pets.truth, pets.frames, pets.fps, exact_settings())
     counted = {"PETS09, true tracks": (Counter(e.kind for e in true_events), len(np.unique(pets.labels[:, 1])))}
     sets = {
         name: load_data(settings_from([f"benchmark={name}", f"data_root={DATA_ROOT}"], "eval"))
@@ -161,7 +161,7 @@ def lines() -> None:
         ["true tracks, every cut", *(" + ".join(map(str, plain_crossings(pets.truth, line))) for line in scene.lines)]
     ]
     for name, (method, parts) in runs.items():
-        events = events_in(FrameFolder(pets.folder), settings_from([f"method={method}"]), scene=scene, **parts)
+        events = events_in(FrameFolder(pets.folder), exact_settings(f"method={method}"), scene=scene, **parts)
         reasons = Counter(event.reason for event in events)
         rows.append(
             [

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from recording import DATA_ROOT, record
+from recording import DATA_ROOT, exact_settings, record
 
-from crowdlab.assembly import pipeline_from, settings_from, stage_from
+from crowdlab.assembly import pipeline_from, stage_from
 from crowdlab.benchmarks import ped
 from crowdlab.benchmarks.clips import LabelledClip
 from crowdlab.benchmarks.files import find, read_mat
@@ -17,7 +17,7 @@ from crowdlab.geometry.silhouettes import Silhouette
 from crowdlab.records import Frame, People, Sighting
 from crowdlab.silhouettes.gait import Judgement
 
-SETTINGS = settings_from(["method=paper"])
+SETTINGS = exact_settings("method=paper")
 CYCLISTS = np.loadtxt(Path(__file__).with_name("ped1_cyclists.csv"), delimiter=",", skiprows=1)
 LAST_DEVELOPMENT_CLIP = 12
 

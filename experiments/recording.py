@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from crowdlab.assembly import settings_from
+from crowdlab.assembly import Settings, settings_from
 from crowdlab.evaluation.result import Evaluation
 from crowdlab.evaluation.running import evaluate
 
@@ -13,6 +13,11 @@ _DOCS = Path(__file__).parents[1] / "docs"
 
 def evaluated(*overrides: str) -> Evaluation:
     return evaluate(settings_from([f"data_root={DATA_ROOT}", *overrides], "eval"))
+
+
+def exact_settings(*overrides: str) -> Settings:
+    """Those of `run` without its shortcuts, so that a table does not depend on the machine."""
+    return settings_from(["exact=true", *overrides])
 
 
 def percents(scores: dict[str, float], *keys: str) -> list[str]:

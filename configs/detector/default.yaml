@@ -12,7 +12,7 @@ detector:
     min_change_levels: 14
     min_changed_cells: 3
     margin_cells: 1
-    whole_pass_s: 6.0
+    whole_pass_s: 3.0
 
 pace:
   _target_: crowdlab.motion.pace.Pace

@@ -1,20 +1,25 @@
 """What the shortcuts cost in accuracy."""
 
+from collections import Counter
 from dataclasses import replace
 
 import cv2
 import numpy as np
+from alarm_models import rows_of
 from joblib import Parallel, delayed
+from measure_alarms import alarm_starts_s, scores_of
+from measure_rules import KINDS, SEEDS, played
 from recording import DATA_ROOT, evaluated
 
 from crowdlab import People, Scenario, SimulatedClip
-from crowdlab.assembly import settings_from
-from crowdlab.benchmarks import mot
+from crowdlab.assembly import settings_from, stage_from
+from crowdlab.benchmarks import mot, umn
 from crowdlab.evaluation.following import follow
 from crowdlab.metrics.tracking import identity_scores
 from crowdlab.video.frame_folder import FrameFolder
 
 HEADER = ["Footage", "Measure", "`exact=true`", "Default"]
+_WAYS = {exact: settings_from([f"exact={exact}"]) for exact in (True, False)}
 _SIMULATED = [Scenario(8, 30, walkers, 3, seed=6100 + walkers) for walkers in range(3, 35, 4)]
 
 
@@ -24,10 +29,40 @@ def rows() -> list[list[object]]:
         scores = _both(_sequence_scores, [(name, copy) for copy in range(copies)])
         found += _rows_of(name, scores[:, 0]) + _rows_of(f"{name}, mean of {copies} copies", scores.mean(axis=1))
     found += _rows_of("8 simulated clips, 30 fps", _both(_simulated_scores, _SIMULATED).mean(axis=1))
-    for name, measure, key in ("ucsd", "count MAE", "mae"), ("umn", "AUC", "auc"), ("umn", "accuracy", "accuracy"):
-        figures = (evaluated(f"benchmark={name}", f"exact={exact}").scores[key] for exact in (True, False))
-        found.append([f"`eval benchmark={name}`", measure, *(f"{figure:.3f}" for figure in figures)])
-    return found
+    for name, measures in (
+        ("ucsd", {"mae": "count MAE"}),
+        ("umn", {"auc": "AUC", "balanced_accuracy": "balanced accuracy"}),
+    ):
+        scores = [evaluated(f"benchmark={name}", f"exact={exact}").scores for exact in (True, False)]
+        found += [
+            [f"`eval benchmark={name}`", words, *(f"{s[key]:.3f}" for s in scores)] for key, words in measures.items()
+        ]
+    return found + _alarm_rows() + _rule_rows()
+
+
+def _alarm_rows() -> list[list[object]]:
+    clips, delays_s = umn.load(DATA_ROOT / "umn").clips, np.full((2, len(umn.LENGTHS)), np.inf)
+    for way, settings in enumerate(_WAYS.values()):
+        model = stage_from(settings, "anomaly")
+        for index, (clip, found) in enumerate((clip, rows_of(clip, settings)) for clip in clips):
+            starts_s = alarm_starts_s(found.times_s, scores_of(model, found, settings), settings)
+            delays_s[way, index] = min(starts_s, default=np.inf) - clip.onset_s
+    return [
+        ["The shipped alarm on UMN, which it learned from", "median delay, s", *np.median(delays_s, axis=1).round(2)],
+        ["", "early or missed, of 11", *((delays_s < 0) | np.isinf(delays_s)).sum(axis=1)],
+    ]
+
+
+def _rule_rows() -> list[list[object]]:
+    scenes = [(seed, (10, 25, 30)[seed % 3]) for seed in SEEDS[:6]]
+    counts = sum(Parallel(-1)(delayed(played)(*scene, _WAYS) for scene in scenes), Counter())
+    episodes, found, false = (
+        [sum(counts[way, kind, part] for kind in KINDS) for way in _WAYS] for part in ("episodes", "found", "false")
+    )
+    return [
+        ["Rules on 6 simulated scenes, 10 to 30 fps", f"episodes found, of {episodes[0]}", *found],
+        ["", "normal people flagged", *false],
+    ]
 
 
 def _both(score, cases) -> np.ndarray:
@@ -63,6 +98,6 @@ def _simulated_scores(scenario: Scenario, exact: bool) -> tuple[float, float]:
 
 def _scores(frames, truth: dict[int, People], exact: bool) -> tuple[float, float]:
     cv2.setNumThreads(1)
-    followed = follow(frames, settings_from([f"exact={exact}"]))
+    followed = follow(frames, _WAYS[exact])
     errors = [count - len(truth.get(number, ())) for number, count in followed.counts.items()]
     return identity_scores([(truth, followed.final)])["hota"], np.abs(errors).mean()
