@@ -20,6 +20,9 @@ class Pace(Protocol):
     def is_due(self, frame: Frame) -> bool:
         """Whether the detector looks at this frame. It must look at the first."""
 
+    def note(self, frame: Frame, sighting: Sighting) -> None:
+        """What the detector saw in a frame that was due."""
+
     def carry(self, frame: Frame, since_s: float, sighting: Sighting, people: People) -> tuple[Sighting, People]:
         """What the detector's last frame held, as it would be in this one."""
 
@@ -146,7 +149,10 @@ class Pipeline:
             if self.pace and not self.pace.is_due(frame):
                 return original, blanked, frame, None
             sighting = self.detector.detect(frame) if self.detector else Sighting(People.nobody())
-            return original, blanked, frame, self.scene.without_ignored(frame, sighting)
+            sighting = self.scene.without_ignored(frame, sighting)
+            if self.pace:
+                self.pace.note(frame, sighting)
+        return original, blanked, frame, sighting
 
     def _follow(self, frame: Frame, sighting: Sighting) -> tuple[Sighting, People, float]:
         with self.stopwatch("verification"):

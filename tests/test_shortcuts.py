@@ -95,16 +95,36 @@ def test_dropping_unread_descriptors_changes_no_score(panic_scenario):
     assert found[-1].features.keys() < wanted[-1].features.keys()
 
 
+def new_pace():
+    return Pace(max_gap_s=0.105, calm_gap_s=0.3, calm_people=12, jogging_speed=0.85, running_speed=1.5)
+
+
+@pytest.mark.parametrize(
+    ("fps", "people", "speed", "share"),
+    [
+        *[(7, 3, 1.2, 1 / 2), (10, 3, 0.7, 1 / 2), (10, 0, 0, 1 / 2), (30, 3, 0.7, 1 / 3), (30, 3, 3, 1 / 3)],
+        *[(7, 3, 1.8, 1), (10, 3, 1.0, 1), (10, 13, 0.7, 1), (5, 3, 0.7, 1)],
+    ],
+)
+def test_slow_footage_is_thinned_only_while_a_few_people_walk(fps, people, speed, share):
+    pace, looks = new_pace(), 0
+    for frame in (Frame(n + 1, n / fps, np.zeros((8, 8, 3), np.uint8)) for n in range(60)):
+        if pace.is_due(frame):
+            looks += 1
+            pace.note(frame, Sighting(people_at(*((100 * speed * frame.time_s, 200 * n) for n in range(people)))))
+    assert looks / 60 == pytest.approx(share, abs=0.02)
+
+
 @given(st.floats(0.005, 0.3))
 def test_at_any_rate_looks_are_no_farther_apart_than_the_gap_or_one_frame(step_s):
-    pace, image = Pace(0.105), np.zeros((8, 8, 3), np.uint8)
+    pace, image = new_pace(), np.zeros((8, 8, 3), np.uint8)
     looked_s = [time_s for time_s in np.arange(1, 41) * step_s if pace.is_due(Frame(1, time_s, image))]
     assert looked_s[0] == step_s
     assert 0.105 - step_s - 1e-9 < np.diff(looked_s).max() <= max(0.105, step_s) + 1e-9
 
 
 def test_a_cut_is_looked_at_straight_away():
-    pace, images = Pace(0.105), [np.full((8, 8, 3), level, np.uint8) for level in (0, 0, 200, 200)]
+    pace, images = new_pace(), [np.full((8, 8, 3), level, np.uint8) for level in (0, 0, 200, 200)]
     assert [pace.is_due(Frame(n, n / 100, image)) for n, image in enumerate(images)] == [True, False, True, False]
 
 
@@ -112,7 +132,7 @@ def test_a_silhouette_is_carried_with_its_person():
     logits = np.full((50, 50), -5, np.float32)
     logits[10:35, 20:30] = 5
     person = People(people_at((100, 140)).boxes, [0.9], [7], [[2.0, 0.0]])
-    sighting, moved = Pace(1).carry(Frame(2, 0, np.zeros((200, 200, 3))), 0.06, Sighting(person, logits), person)
+    sighting, moved = new_pace().carry(Frame(2, 0, np.zeros((200, 200, 3))), 0.06, Sighting(person, logits), person)
     assert moved.boxes == pytest.approx(person.boxes + (12, 0, 12, 0))
     assert ((sighting.mask_logits > 0) == (np.roll(logits, 3, axis=1) > 0)).all()
 

@@ -9,11 +9,15 @@ detector:
     max_area_px: 1300000
   patching:
     _target_: crowdlab.segmentation.patching.Patching
-    min_change_levels: 14
-    min_changed_cells: 3
+    min_change_levels: 16
+    min_changed_cells: 6
     margin_cells: 1
     whole_pass_s: 3.0
 
 pace:
   _target_: crowdlab.motion.pace.Pace
   max_gap_s: 0.105
+  calm_gap_s: 0.3
+  calm_people: 12
+  jogging_speed: 0.85
+  running_speed: 1.5
