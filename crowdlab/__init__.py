@@ -1,5 +1,6 @@
 """Crowd analytics on fixed-camera video."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = ["Camera", "Event", "Frame", "FrameResult", "InputError", "People", "Scenario", "SimulatedClip", "analyze"]
+
+# Read when OpenCV loads. Its idle threads would otherwise spin while other stages need the cores.
+for _waiter in ("WORKER", "MAIN"):
+    os.environ.setdefault(f"OPENCV_THREAD_POOL_ACTIVE_WAIT_{_waiter}", "0")
 
 _HOMES = {
     "analyze": "api",

@@ -12,7 +12,7 @@ from crowdlab.errors import InputError
 from crowdlab.records import FrameResult
 from crowdlab.video.source import Source
 
-_OUTPUT_KEYS = {"out", "overwrite", "render", "masks", "blur"}
+_OUTPUT_KEYS = {"out", "overwrite", "render", "masks", "blur", "workers"}
 
 
 def analyze(source: str | PathLike[str] | Source | None = None, **settings: Any) -> Iterator[FrameResult]:

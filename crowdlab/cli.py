@@ -28,6 +28,8 @@ settings:
   privacy=aggregate  counts and events only: no pictures, tracks or cache
   detections=FILE  MOT rows in place of the network
   weights=PATH     another network file or model folder
+  exact=true       no shortcuts: the network sees all of every frame
+  workers=2        how many sources are analysed at once
   device=cpu       auto (default), cpu or cuda
 
 examples:
@@ -47,6 +49,7 @@ settings:
   labels=caption    umn: navaca (default), caption, mile11 or wang2016_onset
   classes=five      med: binary (default), five or panic
   seed=1            varies selection and the classifier, never the folds
+  exact=false       score with the shortcuts that run takes
   data_root=FOLDER  holds one folder per set (default: $CROWDLAB_DATA, else ./datasets)
   out=FOLDER        where results go (default: a new folder under runs/)
   weights=PATH      another network file or model folder
