@@ -123,9 +123,11 @@ def test_results_are_replaced_only_when_asked(tmp_path, short_video):
     assert left == {"notes.txt", "run.json", "frames.csv", "tracks.txt", "events.csv", "report.html"}
 
 
-def test_each_source_gets_a_folder_and_a_bad_one_stops_no_other(tmp_path, short_video):
+@pytest.mark.parametrize("workers", [1, 2])
+def test_each_source_gets_a_folder_and_a_bad_one_stops_no_other(tmp_path, short_video, workers):
     (tmp_path / "b").mkdir()
-    assert main(["run", short_video, "missing.mp4", str(shutil.copy(short_video, "b")), "out=o"]) == 1
+    sources = [short_video, "missing.mp4", str(shutil.copy(short_video, "b"))]
+    assert main(["run", *sources, "out=o", f"workers={workers}"]) == 1
     assert sorted(path.parent.name for path in tmp_path.glob("o/*/report.html")) == ["short", "short-2"]
 
 

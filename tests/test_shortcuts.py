@@ -8,6 +8,7 @@ import pytest
 from footage import noise, people_at
 from hypothesis import given
 from hypothesis import strategies as st
+from paths import along, events_of, kinds
 
 from crowdlab import Camera, Frame, People, Scenario, SimulatedClip, analyze
 from crowdlab.ahead import ahead
@@ -199,3 +200,11 @@ def test_an_abandoned_analysis_leaves_no_thread():
     for thread in started:
         thread.join(10)
     assert not any(thread.is_alive() for thread in started)
+
+
+def test_a_track_that_passes_to_someone_farther_is_no_runner():
+    def seen(x, height_px):
+        keys = (0, 0, 400, 170), (2, 400, 400, 170), (2.3, 200 + x / 2, 400, 170), (2.6, x, 230 + height_px, height_px)
+        return kinds(events_of([along(*keys, (3, *keys[-1][1:]))], 3, "watchers.squatting=null"))
+
+    assert (seen(610, 170), seen(580, 110)) == (["running"], [])

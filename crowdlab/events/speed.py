@@ -9,6 +9,8 @@ _HALF_TICKS = 3
 WINDOW_TICKS = 2 * _HALF_TICKS + 1
 LOW_CAMERA = 0.6
 """A box's growth for each row down, which is a body's height over the camera's."""
+_MAX_GROWTH = 1.25
+"""In half a window. A sprinter grows so fast only within 6 m of the camera."""
 
 
 def speeds_of(windows: np.ndarray, footing: Footing) -> np.ndarray:
@@ -29,3 +31,9 @@ def speeds_of(windows: np.ndarray, footing: Footing) -> np.ndarray:
     whole = np.linalg.norm(steps.mean(axis=2), axis=-1).min(axis=0)
     speeds = np.minimum(whole, 1.15 * np.linalg.norm(steps, axis=-1).min(axis=(0, 2))) * TICKS_PER_S / _HALF_TICKS
     return speeds * windows[..., SEEN].all(axis=1)
+
+
+def keeps_size(windows: np.ndarray) -> np.ndarray:
+    """False where a track has passed to someone nearer or farther, which would look like a dash."""
+    lengths_px = windows[:, ::_HALF_TICKS, WIDTH : HEIGHT + 1].max(axis=2)
+    return np.abs(np.diff(np.log(lengths_px))).max(axis=1) < np.log(_MAX_GROWTH)

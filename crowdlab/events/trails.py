@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crowdlab.events.rejoining import rejoined, swapped
-from crowdlab.events.speed import WINDOW_TICKS, speeds_of
+from crowdlab.events.speed import WINDOW_TICKS, keeps_size, speeds_of
 from crowdlab.events.trail import (
     COLUMNS,
     FEET,
@@ -35,6 +35,8 @@ class Trails:
     """How long someone may be out of sight."""
     rejoin_distance: float
     """A new track that starts within this many body heights of where a lost one ended goes on with its trail."""
+    is_exact: bool = True
+    """Otherwise people are looked at less often, and tracks pass more easily from one to another."""
 
     def __post_init__(self) -> None:
         self.footing = Footing(self.scene.ground)
@@ -64,7 +66,8 @@ class Trails:
         """For everyone at once, which is far quicker than each rule's asking about each person."""
         pasts = (past for trail in self.live for past in trail.pasts())
         if windows := [past[-WINDOW_TICKS:] for past in pasts if len(past) >= WINDOW_TICKS]:
-            for window, speed in zip(windows, speeds_of(np.array(windows), self.footing), strict=True):
+            speeds = speeds_of(stacked := np.array(windows), self.footing) * (self.is_exact or keeps_size(stacked))
+            for window, speed in zip(windows, speeds, strict=True):
                 window[-1, SPEED] = speed
 
     def _trails_of(self, ids: list[int], samples: np.ndarray, looks: np.ndarray) -> list[Trail]:
