@@ -8,7 +8,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _MAX_ITEMS = 16
-_MAX_BYTES = 100_000_000
+_MAX_BYTES = 40_000_000
 
 
 def ahead(items: Iterable[T], bytes_of: Callable[[T], int]) -> Iterator[T]:

@@ -16,8 +16,8 @@ _CELL_PX = channels.STRIDE_PX
 _TILE_CELLS = 4
 """Patches move by whole tiles, which keeps them in step with the strides of most of the network."""
 _TILE_PX = _TILE_CELLS * _CELL_PX
-_HINT_OF_A_BODY_LOGIT = -2.0
-"""Faint silhouettes are renewed too, or they would linger and add to the count."""
+_BODY_HINT_LOGIT, _HEAD_HINT_LOGIT = -2.0, -3.0
+"""Faint silhouettes and heads are renewed too, or they would linger and add to the count."""
 _MAX_SHARE = 0.35
 """Of the picture. Patches that cover more save too little to be worth any error."""
 
@@ -66,9 +66,8 @@ class Patching:
             cv2.inRange(cv2.absdiff(cells, self._seen), np.zeros(3), np.full(3, float(self.min_change_levels))) == 0
         )
         # Someone who only lifts an arm must still be seen whole.
-        wanted = cv2.dilate(
-            (changed | (self._maps[channels.MASK] > _HINT_OF_A_BODY_LOGIT)).view(np.uint8), np.ones((3, 3), np.uint8)
-        )
+        bodies, heads = self._maps[channels.MASK] > _BODY_HINT_LOGIT, self._maps[channels.HEAT] > _HEAD_HINT_LOGIT
+        wanted = cv2.dilate((changed | bodies | heads).view(np.uint8), np.ones((3, 3), np.uint8))
         count, regions, boxes, _ = cv2.connectedComponentsWithStats(wanted)
         labels = np.flatnonzero(np.bincount(regions[changed], minlength=count) >= max(1, self.min_changed_cells))
         corners, sizes = boxes[labels, :2], boxes[labels, 2:4]
