@@ -13,7 +13,7 @@ test: .venv/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+	PATH="$$PATH:$$PWD/.venv/servers/bin" OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 .venv/.run: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -22,10 +22,14 @@ test: .venv/.test
 
 # TrackEval is the metrics' oracle. Its own dependencies would replace the headless OpenCV.
 # The report's tests drive a browser. It is installed here only where that needs no password.
+# The tests of live sources use MediaMTX as their RTSP server, and skip without it.
 .venv/.test: .venv/.run
 	$(BIN)/python -m pip install --quiet --editable ".[test]"
 	$(BIN)/python -m pip install --quiet --no-deps trackeval==1.3.0
 	@if ! command -v chromium >/dev/null && command -v apt-get >/dev/null && [ "$$(id -u)" = 0 ]; then \
 		apt-get update -qq && apt-get install -y -qq chromium >/dev/null; \
+	fi
+	@if ! command -v mediamtx >/dev/null && command -v micromamba >/dev/null; then \
+		micromamba create --quiet --yes --prefix "$$PWD/.venv/servers" --channel conda-forge mediamtx; \
 	fi
 	touch $@

@@ -5,6 +5,7 @@ defaults:
 
 out: null
 overwrite: false
+resume: false
 fps: null
 scene: null
 detections: null
@@ -19,3 +20,10 @@ masks: false
 blur: false
 draw: false
 privacy: full
+
+live:
+  segment_s: 600.0 # outputs roll into a new folder this often
+  max_lag_s: 1.0 # frames that have waited longer are dropped
+  outage_s: 3.0 # silence for this long is an outage; a broken connection is one at once
+  frozen_s: 4.0 # a picture that is stuck for this long is frozen; 0 never says so
+  max_retry_s: 8.0 # the wait between attempts to reconnect doubles, up to this

@@ -12,13 +12,14 @@ from crowdlab.errors import InputError
 from crowdlab.records import FrameResult
 from crowdlab.video.source import Source
 
-_OUTPUT_KEYS = {"out", "overwrite", "render", "masks", "blur", "workers"}
+_OUTPUT_KEYS = {"out", "overwrite", "render", "masks", "blur", "workers", "resume"}
 
 
 def analyze(source: str | PathLike[str] | Source | None = None, **settings: Any) -> Iterator[FrameResult]:
     """Streams one causal result per frame, and writes no files.
 
-    `source` is a video file, a folder of frames or a `SimulatedClip`; without one, the built-in scene.
+    `source` is a video file, a folder of frames, a stream's address, `"webcam:0"` or a `SimulatedClip`;
+    without one, the built-in scene.
     `settings` are the keys of `crowdlab run`, as in `fps=10` or `tracker={"memory_s": 3}`.
     Bad input raises `InputError` from this call, before the first result. Damage is reported by a warning at the end.
     """
@@ -28,7 +29,7 @@ def analyze(source: str | PathLike[str] | Source | None = None, **settings: Any)
     if isinstance(source, str | PathLike) or source is None:
         source = source_from(resolved, source if source is None or isinstance(source, str) else Path(source))
     if not isinstance(source, Source):
-        raise InputError(f"A source is a path or a SimulatedClip, not {type(source).__name__}.")
+        raise InputError(f"A source is a path, an address, 'webcam:0' or a SimulatedClip, not {type(source).__name__}.")
     pipeline = pipeline_from(resolved)
     check_together(pipeline, source)
     return _warning_of_damage(pipeline.run(source), source)

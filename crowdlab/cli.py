@@ -1,21 +1,27 @@
 """The `crowdlab` command: parses arguments, calls one function, and turns errors into exit statuses."""
 
 import argparse
+import io
 import logging
 import os
 import re
 import sys
 from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
 
 from crowdlab import __version__
-from crowdlab.errors import InputError
+from crowdlab.errors import InputError, UnfinishedError
+from crowdlab.interruptions import interruptible
 
 _RUN_HELP = """\
-A SOURCE is a video file or a folder of frames.
+A SOURCE is a video file, a folder of frames, an rtsp:// or http:// address,
+env:NAME for the address in that variable, or webcam:0.
 
 settings:
   out=FOLDER       where results go (default: a new folder under runs/)
   overwrite=true   replace a finished run in that folder
+  resume=true      finish a run that was interrupted
   method=paper     the paper's stages; or one of them, as in tracker=paper
   method=NAME      trajectory, escape, chlac (with weights=, suspicious=)
                    or mfpm (with examples=FOLDER, matcher=learned)
@@ -140,23 +146,43 @@ _COMMANDS = {
 
 def main(arguments: list[str] | None = None) -> int:
     parsed = _parser().parse_args(arguments)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # a Windows pipe has few of the letters that names can hold
+            stream.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="crowdlab: %(message)s")
     try:
+        _refuse_oversized_labels(parsed.words if parsed.command in ("train", "eval") else [])
         command = import_module(f"crowdlab.commands.{parsed.command}").command
-        return command([w for w in parsed.words if not _is_setting(w)], [w for w in parsed.words if _is_setting(w)])
-    except InputError as error:
+        with interruptible():
+            words = parsed.words
+            return command([word for word in words if not _is_setting(word)], list(filter(_is_setting, words)))
+    except (InputError, UnfinishedError) as error:
         print(f"crowdlab: {error}", file=sys.stderr)
-        return 2
+        return 2 if isinstance(error, InputError) else 1
     except OSError as error:
         print(f"crowdlab: Cannot use {error.filename or 'a file'}: {error.strerror or error}.", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
-        print("crowdlab: interrupted; whatever was written so far is kept.", file=sys.stderr)
+        remedy = " Add resume=true to finish." * (parsed.command == "run")
+        print(f"crowdlab: interrupted; whatever was written so far is kept.{remedy}", file=sys.stderr)
         return 1
 
 
+def _refuse_oversized_labels(words: list[str]) -> None:
+    """Before the seconds that importing PyTorch takes."""
+    for path in (Path(word.removeprefix("data=")) for word in words if word.startswith("data=") and word != "data="):
+        if path.exists():
+            import_module("crowdlab.labels.reading").files_under(path)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """It quotes the arguments, and an address among them may hold a password."""
+        super().error(re.sub(r"://.*", "://...", message))
+
+
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="crowdlab", description="Crowd analytics on fixed-camera video.", epilog="example: crowdlab run gate.mp4"
     )
     parser.add_argument("--version", action="version", version=__version__)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from inspect import signature
 from typing import Any, Protocol
 
 import numpy as np
@@ -74,7 +75,10 @@ class Trails(Protocol):
 
 class Watcher(Protocol):
     def watch(self, moment: Moment) -> Findings:
-        """A watcher may also have a `summary()`, which gives tables of the clip so far, by name."""
+        """A watcher may also have a `summary()` or `summary(events)`, which gives tables of the clip so far, by name.
+
+        A resumed run hands the tables of the earlier one to `recall(tables)`, if there is such a method.
+        """
 
 
 STAGES = (
@@ -107,10 +111,16 @@ class Pipeline:
 
     def run(self, frames: Iterable[Frame]) -> Iterator[FrameResult]:
         """Reading and detection need nothing from the later stages, so each works ahead on a thread of its own."""
-        looks = map(self._look, ahead(self.stopwatch.timing("reading", frames), _bytes_of))
-        verdict, watched = Verdict(), Findings()
-        # Stages draw what they saw last, so they must then keep in step.
-        for original, blanked, frame, seen in looks if self.draw else ahead(looks, lambda look: _bytes_of(look[0])):
+        # A live frame must not wait in a queue, and stages that draw what they saw last must keep in step.
+        is_live, timed = getattr(frames, "is_live", False), self.stopwatch.timing("reading", frames)
+        looks = map(self._look, timed if is_live else ahead(timed, _bytes_of))
+        verdict, watched, found = Verdict(), Findings(), Findings()
+        for original, blanked, frame, seen in (
+            looks if is_live or self.draw else ahead(looks, lambda look: _bytes_of(look[0]))
+        ):
+            if original.fault:
+                yield _unknown(original, (*found.lasting().events, original.fault), found.readings)
+                continue
             if seen:
                 sighting, people, count = self._follow(frame, seen)
                 followed_s, followed = frame.time_s, (sighting, people)
@@ -142,6 +152,8 @@ class Pipeline:
 
     def _look(self, original: Frame) -> tuple[Frame, Frame, Frame, Sighting | None]:
         """The frame as read, blanked and prepared; and the sighting, unless the pace passes this frame over."""
+        if original.fault:
+            return original, original, original, None
         with self.stopwatch("preprocessing"):
             blanked = self.scene.blank(original)
             frame = self.preprocessor.prepare(blanked) if self.preprocessor else blanked
@@ -179,15 +191,29 @@ class Pipeline:
         if hasattr(self.descriptors, "keep_only") and hasattr(self.anomaly, "meanings") and not self.draw:
             self.descriptors.keep_only(self.anomaly.meanings)  # type: ignore[union-attr]
 
-    def summaries(self) -> dict[str, Table]:
-        summaries = (watcher.summary() for watcher in self.watchers.values() if hasattr(watcher, "summary"))
+    def summaries(self, events: list[Event]) -> dict[str, Table]:
+        makers = (watcher.summary for watcher in self.watchers.values() if hasattr(watcher, "summary"))
+        summaries = (make(events) if signature(make).parameters else make() for make in makers)
         return {name: table for tables in summaries for name, table in tables.items() if table}
+
+    def recall(self, tables: dict[str, Table]) -> None:
+        for watcher in self.watchers.values():
+            if hasattr(watcher, "recall"):
+                watcher.recall(tables)
 
     def _drawn(self, frame: Frame) -> dict[str, np.ndarray]:
         if not self.draw or frame.image is None:
             return {}
         stages = (stage for name in STAGES if hasattr(stage := getattr(self, name), "draw"))
         return {name: picture for stage in stages for name, picture in stage.draw(frame.image).items()}
+
+
+def _unknown(frame: Frame, events: tuple[Event, ...], readings: dict[str, float]) -> FrameResult:
+    """Losing the picture ends no episode."""
+    nobody = People.nobody()
+    return FrameResult(
+        frame, nobody, np.nan, np.nan, events, None, Sighting(nobody), {}, dict.fromkeys(readings, np.nan)
+    )
 
 
 def _bytes_of(frame: Frame) -> int:

@@ -1,6 +1,7 @@
 """The records that stages hand to each other. Pixels are the source's, and time is in seconds."""
 
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -23,9 +24,20 @@ class Frame:
     """As in the source, from 1."""
     time_s: float
     image: np.ndarray | None
-    """BGR, 8 bits. None when detections are analysed without their video."""
+    """BGR, 8 bits. None when detections are analysed without their video, and during an outage."""
+    pixel_aspect: float = 1.0
+    """A pixel's width over its height."""
+    utc: datetime | None = None
+    """When a live source delivered it."""
+    fault: "Event | None" = None
+    """A live source's outage or frozen picture. Nothing is then known of the scene."""
     halves: list[np.ndarray] = field(default_factory=list, init=False, repr=False, compare=False)
     """The image halved once, twice and so on, as far as any stage has needed it."""
+
+    @property
+    def is_outage(self) -> bool:
+        """It then stands in for the frames that are not coming."""
+        return self.fault is not None and self.image is None
 
 
 class People:

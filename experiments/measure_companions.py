@@ -175,11 +175,10 @@ def speed() -> None:
 
 def filmed(frames: object, fps: float, path: Path) -> Path:
     path.parent.mkdir(exist_ok=True)
-    writer = None
+    writer = VideoWriter(path, fps)
     for frame in frames:
-        writer = writer or VideoWriter(path, fps, frame.image.shape)
         writer.add(frame.image, frame.time_s)
-    writer.close()
+    writer.finish()
     return path
 
 

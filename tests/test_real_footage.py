@@ -1,14 +1,18 @@
 """Whole runs on the benchmark data. Figures here are floors; docs/results.md has the measured ones."""
 
+import itertools
 import tarfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from footage import alarms_in, read_csv
 
+from crowdlab.assembly import pipeline_from, settings_from
 from crowdlab.cli import main
 from crowdlab.metrics.tracking import identity_scores
 from crowdlab.storage import mot_rows
+from crowdlab.video.video_file import VideoFile
 
 
 def test_umn_lawn_alarms_within_a_second_of_the_escape(shared_data, tmp_path):
@@ -34,3 +38,9 @@ def test_street_is_tracked_and_counted_without_an_alarm(shared_data, tmp_path, n
     assert np.abs(errors).mean() < 1.2
     assert {row["kind"] for row in read_csv(tmp_path / "events.csv")} <= {"loitering"}
     assert (tmp_path / "annotated.mp4").stat().st_size > 100_000
+
+
+def test_a_gap_in_calm_footage_startles_nobody(shared_data):
+    frames = itertools.islice(VideoFile(shared_data / "umn/09.mp4"), 270, 390, 3)
+    gapped = (replace(frame, time_s=frame.time_s + 5 * (frame.number > 330)) for frame in frames)
+    assert max(result.anomaly_score for result in pipeline_from(settings_from()).run(gapped)) < 0.2

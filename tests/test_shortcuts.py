@@ -208,3 +208,11 @@ def test_a_track_that_passes_to_someone_farther_is_no_runner():
         return kinds(events_of([along(*keys, (3, *keys[-1][1:]))], 3, "watchers.squatting=null"))
 
     assert (seen(610, 170), seen(580, 110)) == (["running"], [])
+
+
+def test_a_count_by_density_alone_takes_no_patches(monkeypatch):
+    monkeypatch.delattr(CompiledNetwork, "maps_of_sheet")
+    clip = SimulatedClip(Scenario(0.5, 10, pillars=0, actors=(WALKER,)))
+    assert len(list(analyze(clip, counter={"density_alone": True}))) == 5
+    with pytest.raises(AttributeError):
+        list(analyze(clip))

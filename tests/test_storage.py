@@ -29,6 +29,7 @@ def test_mot_rows_count_from_one(tmp_path):
         "1\t-1\t11.5\t21\t30\t80\t0.9\n",
         "1 -1  11.5 21 30 80 0.9\n",
         '"1","-1","11.5","21","30","80","0.9"',
+        '1,-1,"11,5",21,30,80,"0,9"',
     ],
 )
 def test_mot_rows_as_people_save_them(tmp_path, text):

@@ -43,6 +43,7 @@ _WHOLE_KEYS = {"workers": 1, "steps": 1, "batch_size": 2, "frames": 2, "max_fram
 """The least value of each."""
 _POSITIVE_KEYS = ("minutes", "learning_rate", "person_height_px", "false_alarms_per_hour")
 _FPS_RANGE = (0.001, 1000)
+_MIN_LIVE_S = 0.5
 
 
 def settings_from(overrides: Iterable[str] = (), command: str = "run") -> Settings:
@@ -50,6 +51,8 @@ def settings_from(overrides: Iterable[str] = (), command: str = "run") -> Settin
     paths, others = {}, []
     for override in overrides:
         key, _, value = override.partition("=")
+        if command != "data" and "://" in value:  # settings are saved, and an address may hold a password
+            raise InputError(f"{key}= takes no address; give a stream by itself, as in crowdlab run rtsp://host/path.")
         if key in _LIST_KEYS and not value.startswith("["):  # Hydra would take the commas for a sweep
             others.append(f"{key}=[{value}]")
         elif key not in _TEXT_KEYS:
@@ -209,6 +212,9 @@ def _check(settings: Settings) -> None:
     for key in _POSITIVE_KEYS:
         if (value := settings.get(key)) is not None and not (_is_number(value) and value > 0):
             raise InputError(f"{key} must be a number above 0, not '{value}'.")
+    for key in ("segment_s", "outage_s", "max_retry_s") if "live" in settings else ():
+        if settings["live"][key] < _MIN_LIVE_S:
+            raise InputError(f"live.{key} must be a number from {_MIN_LIVE_S} up, not '{settings['live'][key]}'.")
     if not 0 < settings.get("held_out", 0.2) <= 0.5:
         raise InputError(f"held_out must be a share above 0 and up to 0.5, not '{settings['held_out']}'.")
     if not isinstance(settings.get("seed", 0), int):

@@ -1,6 +1,5 @@
 """From settings to sources, stages and learners."""
 
-import itertools
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,8 +17,8 @@ from crowdlab.pipeline import STAGES, Pipeline
 from crowdlab.scene import Scene, read_scene
 from crowdlab.segmentation.given import GivenDetections
 from crowdlab.simulation.clip import BUILT_IN_SCENE, SimulatedClip
-from crowdlab.video.opening import open_source
-from crowdlab.video.source import Clock, Source
+from crowdlab.video.opening import feed_at, open_feed, open_source
+from crowdlab.video.source import Clock, Source, first_frame
 
 if TYPE_CHECKING:
     from crowdlab.training.learner import Learner
@@ -29,6 +28,11 @@ log = logging.getLogger(__name__)
 
 def source_from(settings: Settings, location: str | Path | None) -> Source:
     """Without a location: the frames of the detections if there are any, else the built-in scene."""
+    if location is not None and (feed := feed_at(location)):
+        if settings["detections"]:
+            raise InputError(f"detections= go with a file, and {feed.name} is a stream; leave one of them out.")
+        live = {key: value for key, value in settings["live"].items() if key != "segment_s"}
+        return open_feed(feed, settings["fps"], **live)
     if location is not None:
         return open_source(location, settings["fps"])
     if not settings["detections"]:
@@ -74,8 +78,7 @@ def pipeline_from(settings: Settings, offers: dict[str, Any] | None = None, **re
 
 def check_together(pipeline: Pipeline, source: Source) -> None:
     """Refuses parts that do not fit each other, before anything is written."""
-    for frame in itertools.islice(source, 1):
-        pipeline.scene.check_fits(frame)
+    pipeline.scene.check_fits(first_frame(source))
     if not pipeline.trails and (pipeline.scene.zones or pipeline.scene.lines or pipeline.scene.ground):
         log.warning("This method follows no people, so of the scene file it applies only 'ignore'.")
     if pipeline.anomaly and pipeline.descriptors:
@@ -94,6 +97,8 @@ def stage_from(settings: Settings, name: str, offers: dict[str, Any] | None = No
     offers |= {"may_cache": settings.get("privacy") != "aggregate", "is_exact": is_exact(settings)}
     if name == "detector" and "network" in settings["used_models"]:
         values |= {"device": settings["device"], "weights": Path(settings["models"]["network"])}
+        if (settings.get("counter") or {}).get("density_alone"):  # patches would make its total a few percent too low
+            values |= {"patching": None}
     if name == "anomaly" and (kind := settings.get("anomaly_kind", "anomaly")):
         offers |= {"interval_s": (settings["observer"] or {}).get("interval_s")}
         values = values or {"path" if kind == "anomaly" else "model": _fitted(settings, kind)}

@@ -11,7 +11,7 @@ from crowdlab.errors import InputError
 from crowdlab.outputs.folders import new_folder
 from crowdlab.outputs.terminal import console
 from crowdlab.segmentation.backends import compiled_backend, torch_backend
-from crowdlab.segmentation.exporting import export
+from crowdlab.segmentation.exporting import exported
 from crowdlab.simulation.clip import BUILT_IN_SCENE, SimulatedClip
 from crowdlab.storage.atomic import replacing
 from crowdlab.storage.model_files import is_onnx
@@ -33,11 +33,11 @@ def command(words: list[str], overrides: list[str]) -> int:
     image = np.asarray(next(iter(SimulatedClip(BUILT_IN_SCENE))).image)
     picture = cv2.cvtColor(cv2.resize(image, _SIZE_PX), cv2.COLOR_BGR2RGB)
     expected = torch_backend(weights)(picture)
+    difference = np.abs(compiled_backend(onnx := exported(weights), is_exact=True)(picture) - expected).max()
+    if not difference <= _TOLERANCE:
+        raise InputError(f"The export of {weights} differs from it by {difference:.3g}, so it was not kept.")
     with replacing(path) as scratch:
-        export(weights, scratch)
-        difference = np.abs(compiled_backend(scratch, is_exact=True)(picture) - expected).max()
-        if not difference <= _TOLERANCE:
-            raise InputError(f"The export of {weights} differs from it by {difference:.3g}, so it was not kept.")
+        scratch.write_bytes(onnx)
     console().print(f"Its maps of a test picture differ from PyTorch's by at most {difference:.1e}.")
     if is_copied:
         with replacing(copy) as scratch:

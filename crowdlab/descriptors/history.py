@@ -9,6 +9,7 @@ import numpy as np
 from crowdlab.records import Features
 
 T = TypeVar("T")
+_GAP_S = 0.7
 
 
 class Lagged(Generic[T]):
@@ -31,7 +32,7 @@ class Habits:
     """Each person's usual level of some quantity: its mean over about `memory_s`, up to `lag_s` ago."""
 
     def __init__(self, memory_s: float, lag_s: float = 0.7, min_seen_s: float = 0.25) -> None:
-        self._memory_s, self._min_seen_s = memory_s, min_seen_s
+        self._memory_s, self._lag_s, self._min_seen_s, self._step_s = memory_s, lag_s, min_seen_s, 0.0
         self._lagged: Lagged[dict[int, float]] = Lagged(lag_s)
         self._sums: dict[int, tuple[float, float]] = {}
         self._time_s: float | None = None
@@ -39,7 +40,9 @@ class Habits:
     def exchange(self, time_s: float, ids: np.ndarray, values: np.ndarray) -> np.ndarray:
         """Stores the values, and returns each person's usual one: NaN for those who are too new to have one."""
         step_s = 0.0 if self._time_s is None else time_s - self._time_s
-        self._time_s = time_s
+        usual_step_s, self._step_s, self._time_s = self._step_s, step_s, time_s
+        if step_s > max(_GAP_S, 3 * usual_step_s) and usual_step_s:  # one glimpse must not stand for a whole outage
+            self._sums, self._lagged, step_s = {}, Lagged(self._lag_s), 0.0
         fading = float(np.exp(-step_s / self._memory_s))
         self._sums = {person: (s[0] * fading, s[1] * fading) for person, s in self._sums.items() if s[1] > 0.05}
         for person, value in zip(ids.tolist(), values.tolist(), strict=True):

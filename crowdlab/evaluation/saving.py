@@ -11,6 +11,7 @@ from crowdlab.classifiers.anomaly_model import AnomalyModel
 from crowdlab.evaluation.result import Evaluation
 from crowdlab.outputs.folders import output_files, write_json, write_record
 from crowdlab.storage.atomic import replacing
+from crowdlab.storage.delimited import as_text
 from crowdlab.storage.model_files import Tuning, read_header
 
 FORMAT_VERSION = 1
@@ -23,7 +24,7 @@ def save(evaluation: Evaluation, settings: Settings, folder: Path, **facts: Any)
     details = asdict(evaluation)
     scores, predictions = details.pop("scores"), details.pop("predictions")
     with replacing(folder / "predictions.csv") as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        rows = ((clip, frame, f"{truth:.9g}", f"{value:.9g}") for clip, frame, truth, value in predictions)
+        rows = ((as_text(clip), frame, f"{truth:.9g}", f"{value:.9g}") for clip, frame, truth, value in predictions)
         csv.writer(file, lineterminator="\n").writerows([("clip", "frame", "truth", "prediction"), *rows])
     choices = settings["choices"]
     heading = {"benchmark": choices["benchmark"], "method": choices["method"], "split": settings["split"]}

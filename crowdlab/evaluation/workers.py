@@ -1,6 +1,10 @@
 """Independent jobs, spread over the cores."""
 
+import os
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import TypeVar
 
 import cv2
@@ -29,10 +33,24 @@ def results_of(
 ) -> Iterator[Result]:
     count = max(1, min(worker_count(workers), len(items)))
     pool = Parallel(count, return_as="generator" if in_order else "generator_unordered", batch_size=1)
-    return pool(delayed(_run)(job, item, count) for item in items)
+    return pool(delayed(_run)(job, item, count, os.getpid()) for item in items)
 
 
-def _run(job: Callable[[Item], Result], item: Item, workers: int) -> Result:
+def _run(job: Callable[[Item], Result], item: Item, workers: int, parent_id: int) -> Result:
     if workers > 1:  # joblib shares the cores out for every library but this one
         cv2.setNumThreads(max(1, cpu_count() // workers))
+    if os.getpid() != parent_id:
+        _end_with_parent(os.getppid())
     return job(item)
+
+
+@cache
+def _end_with_parent(parent_id: int) -> None:
+    """A worker whose command was killed would go on, and hold the folder that the user wants to resume."""
+
+    def watch() -> None:
+        while os.getppid() == parent_id:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

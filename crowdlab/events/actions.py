@@ -55,6 +55,9 @@ class ActionList:
     def summary(self) -> dict[str, Table]:
         return {"actions": [{"action": name, "times": self._counts[name]} for name in self.names]}
 
+    def recall(self, tables: dict[str, Table]) -> None:
+        self._counts = Counter({row["action"]: row["times"] for row in tables.get("actions", ())})
+
     def _search(self, sequence: tuple[str, ...]) -> Event | None:
         """Backward from the newest action, which must end the sequence. No action serves the same sequence twice."""
         *earlier, newest = (event for event in self._list if event.start_s > self._searched_from_s[sequence])

@@ -58,6 +58,10 @@ class ExampleMatches:
             "matches": [{"frames_considered": self._considered, "frames_matched": self._matched, "ratio": ratio}],
         }
 
+    def recall(self, tables: dict[str, Table]) -> None:
+        self._matrix = np.array([[row[quadrant] for quadrant in _QUADRANTS] for row in tables["match_matrix"]])
+        self._considered, self._matched = (tables["matches"][0][f"frames_{key}"] for key in ("considered", "matched"))
+
     def _compare(self, image: np.ndarray) -> None:
         likeness = self._matcher.compare(image)
         is_match = likeness.similarities >= self._matcher.threshold

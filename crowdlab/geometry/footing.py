@@ -15,13 +15,14 @@ class Footing:
     def __init__(self, ground: Ground | None) -> None:
         self.ground = ground
         self._perspective = Perspective()
-        self._width_px = 0.0
+        self._width_px, self._pixel_aspect = 0.0, 1.0
         self._height_px: float | None = None
 
     def learn(self, frame: Frame, people: People) -> None:
         self._perspective.learn(people)
         if frame.image is not None:
             self._height_px, self._width_px = frame.image.shape[:2]
+            self._pixel_aspect = frame.pixel_aspect
         else:  # the frame's size shows only in where boxes reach, and frames are seldom narrower than 4:3
             self._width_px = (people.boxes[:, 2:] * (1, 4 / 3)).max(initial=self._width_px)
 
@@ -42,8 +43,8 @@ class Footing:
         growth = np.asarray(self.growth_px_per_row / heights_px)
         # Someone off the middle who walks straight at the camera's foot also drifts sideways in the picture.
         drift_px = ((from_px[..., 0] + to_px[..., 0]) - self._width_px) / 2 * growth * down
-        gain = depth_gain(growth, self._width_px, _MAX_DEPTH_GAIN)
-        return np.stack([(across - drift_px) / heights_px, gain * down / heights_px], axis=-1)
+        gain = depth_gain(growth, self._width_px * self._pixel_aspect, _MAX_DEPTH_GAIN)
+        return np.stack([(across - drift_px) * self._pixel_aspect / heights_px, gain * down / heights_px], axis=-1)
 
     def speed_words(self, speed: float) -> str:
         return f"{speed * BODY_HEIGHT_M:.1f} m/s" if self.ground else f"{speed:.1f} body heights a second"

@@ -51,7 +51,7 @@ def load(
     """`path` is a folder, one label file, or one video. Every fault is reported at once, by file and line."""
     if points is not None:
         one_of("points", points, _POINT_DROPS)
-    root, files, label_files = _files(path)
+    root, files, label_files = files_under(path)
     footage = Footage(root, [file for file in files if not masks.is_mask(file, root)], fps)
     if not footage.clips:
         raise InputError(f"{root} holds no videos or pictures. An archive must be unpacked first.")
@@ -86,8 +86,15 @@ def load(
     return OwnData(root, footage.clips, drop, collector.model_labelled, _notes(footage.clips, kinds, collector), key)
 
 
+def files_under(path: Path) -> tuple[Path, list[Path], list[Path]]:
+    """The folder that holds the data, its files, and those of them that may be labels, if none is too large."""
+    root, files, label_files = _files(path)
+    for file in (file for file in label_files if file.stat().st_size > MAX_FILE_BYTES):
+        raise InputError(f"{file} is over the limit of 1 GB for a label file; split it, or move it away.")
+    return root, files, label_files
+
+
 def _files(path: Path) -> tuple[Path, list[Path], list[Path]]:
-    """The folder that holds the data, its files, and those of them that may be labels."""
     if not path.exists():
         raise InputError(f"{path} does not exist.")
     path = path.absolute()
@@ -111,8 +118,6 @@ def _files(path: Path) -> tuple[Path, list[Path], list[Path]]:
 
 def _read(path: Path, collector: Collector, names: dict[int, str]) -> str | None:
     """The name of the file's format. None for a file that holds no labels."""
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError("is over the limit of 1 GB for a label file.")
     if (suffix := path.suffix.lower()) == ".png":
         masks.read(path, collector)
         return "masks"

@@ -69,7 +69,8 @@ class MotionObserver:
                 heights = people.heights_px[:, None, None, None] * np.divide(size_px, shape[1::-1])
                 velocities = moved_px / heights / gap_s
                 # Track velocities get no such gain: it would also magnify their mismatches.
-                depth_gains = self._perspective.depth_gain(people, shape[1])
+                depth_gains = self._perspective.depth_gain(people, round(shape[1] * frame.pixel_aspect))
+        velocities = velocities * (frame.pixel_aspect, 1)
         return CrowdView(
             frame.time_s, people, on_body, intensity, velocities, depth_gains, frame.image, sighting.mask_logits
         )

@@ -26,7 +26,8 @@ class Blurring:
         heights_px = boxes[:, 3] - boxes[:, 1]
         cell_px = heights_px.max(initial=size[1] / (2 if self._whole else 5)) / _CELLS_PER_BODY
         blurred = cv2.resize(resize(image, tuple(np.ceil(size / cell_px).astype(int).tolist())), size.tolist())
-        if self._whole or self._newcomers.known_s < _LEARNING_S:  # there is no background to tell people from yet
+        # Nobody was sought in a frozen picture, and at first there is no background to tell people from.
+        if self._whole or result.frame.fault or self._newcomers.known_s < _LEARNING_S:
             return blurred
         hidden: np.ndarray = np.zeros(image.shape[:2], np.uint8)
         if (logits := result.sighting.mask_logits) is not None:

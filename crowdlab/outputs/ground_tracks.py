@@ -1,28 +1,32 @@
 """`trajectories.txt`: foot points in metres, in the text format that PedPy loads."""
 
-from pathlib import Path
-
 import numpy as np
 
 from crowdlab.records import People
 from crowdlab.scene import Ground
-from crowdlab.storage.atomic import replacing
 from crowdlab.storage.mot_rows import group_rows
 
 
-def write_ground_tracks(
-    path: Path, tracks: np.ndarray, frames: dict[str, np.ndarray], ground: Ground, fps: float
-) -> None:
+def ground_header(fps: float) -> str:
+    return f"# framerate: {fps:.6f}\n# id frame x/m y/m z/m\n"
+
+
+def ground_rows(
+    tracks: np.ndarray,
+    numbers: np.ndarray,
+    times_s: np.ndarray,
+    ground: Ground,
+    fps: float,
+    span_s: tuple[float, float],
+) -> str:
     """PedPy takes frames for a steady clock, so each track is sampled at the nominal rate, through its gaps too."""
-    rows = [np.zeros((0, 5))]
+    rows = []
     for track in group_rows(tracks, 1):
         places_m = ground.to_metres(People(track[:, 2:6], track[:, 6]).feet_px)
         if (on_ground := np.isfinite(places_m[:, 0])).any():
-            beats = np.interp(track[on_ground, 0], frames["frame"], frames["time_s"]) * fps + 1
-            numbers = np.arange(round(beats[0]), round(beats[-1]) + 1)
-            x, y = (np.interp(numbers, beats, axis) for axis in places_m[on_ground].T)
-            rows.append(np.column_stack(np.broadcast_arrays(track[0, 1], numbers, x, y, 0)))
-    with replacing(path) as scratch:
-        np.savetxt(
-            scratch, np.concatenate(rows), "%d %d %.3f %.3f %d", header=f"framerate: {fps:.6f}\nid frame x/m y/m z/m"
-        )
+            seen = np.interp(track[on_ground, 0], numbers, times_s) * fps + 1
+            beats = np.arange(round(seen[0]), round(seen[-1]) + 1)
+            beats = beats[(span_s[0] <= (beats - 1) / fps) & ((beats - 1) / fps < span_s[1])]
+            places = zip(beats, *(np.interp(beats, seen, axis) for axis in places_m[on_ground].T), strict=True)
+            rows += [f"{track[0, 1]:.0f} {beat} {x:.3f} {y:.3f} 0\n" for beat, x, y in places]
+    return "".join(rows)

@@ -66,7 +66,8 @@ def _draw_status(canvas: np.ndarray, result: FrameResult, unit: float) -> None:
     if result.alarm:
         cv2.rectangle(canvas, (0, 0), (width - 1, height - 1), _ALARM_BGR, round(6 * unit))
     people = f"   people {result.count:.0f}" * bool(np.isfinite(result.count))
-    text = f"{result.frame.time_s:.1f} s{people}   anomaly {result.anomaly_score:.2f}"
+    state = fault.kind.upper() if (fault := result.frame.fault) else f"anomaly {result.anomaly_score:.2f}"
+    text = f"{result.frame.time_s:.1f} s{people}   {state}"
     _write(canvas, text + "   ALARM" * result.alarm, (round(6 * unit), height - round(6 * unit)), 0.5 * unit, WHITE)
 
 

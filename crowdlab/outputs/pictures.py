@@ -9,9 +9,11 @@ import numpy as np
 from crowdlab.geometry.resizing import resize
 from crowdlab.outputs.blurring import Blurring
 from crowdlab.outputs.contact_sheet import contact_sheet
+from crowdlab.outputs.figures import jpeg
 from crowdlab.outputs.overlay import Overlay
 from crowdlab.outputs.video_writer import VideoWriter
 from crowdlab.records import FrameResult
+from crowdlab.storage.atomic import replacing
 
 MAX_THUMBNAILS_PER_KIND = 60
 _THUMBNAIL_SIDE_PX, _BACKDROP_SIDE_PX = 320, 800
@@ -19,53 +21,56 @@ _MAX_STILLS = 16
 
 
 class Pictures:
-    def __init__(self, folder: Path, fps: float, *, render: bool, masks: bool, blurring: Blurring | None) -> None:
-        self._folder, self._fps, self._render, self._masks = folder, fps, render, masks
+    def __init__(
+        self, folder: Path, fps: float, start_s: float, *, render: bool, masks: bool, blurring: Blurring | None
+    ) -> None:
+        self._folder, self._fps, self._start_s, self._render, self._masks = folder, fps, start_s, render, masks
         self._blurring = blurring
         self._overlay = Overlay()
-        self._video: VideoWriter | None = None
-        self._stages_video: VideoWriter | None = None
+        self._videos: dict[str, VideoWriter] = {}
         self._stills: list[np.ndarray] = []
         self._frames, self._frames_per_still = 0, 1
         self.size_px: tuple[int, ...] | None = None
-        self.thumbnails: dict[tuple, np.ndarray] = {}
-        """By the identity of each event, the frame in which it was first reported."""
+        self.thumbnails: dict[tuple, bytes] = {}
+        """By the identity of each event, the frame in which it was first reported, as JPEG."""
         self._thumbnails_of: Counter[str] = Counter()
 
     def add(self, result: FrameResult) -> None:
         if (image := result.frame.image) is None:
             return
         self.size_px = self.size_px or image.shape[1::-1]
+        time_s = result.frame.time_s - self._start_s
         if self._masks and (mask := result.mask) is not None:
-            (self._folder / "masks").mkdir(exist_ok=True)
-            cv2.imencode(".png", mask * np.uint8(255))[1].tofile(self._folder / f"masks/{result.frame.number:06d}.png")
-        if result.drawings:
-            sheet = contact_sheet(result.drawings)
-            self._stages_video = self._stages_video or VideoWriter(self._folder / "stages.mp4", self._fps, sheet.shape)
-            self._stages_video.add(sheet, result.frame.time_s)
+            with replacing(self._folder / f"masks/{result.frame.number:06d}.png") as scratch:
+                scratch.write_bytes(cv2.imencode(".png", mask * np.uint8(255))[1].tobytes())
+        if result.drawings and (video := self._video_lacking(time_s, "stages.mp4")):
+            video.add(contact_sheet(result.drawings), time_s)
         if self._blurring:
             image = self._blurring.apply(image, result)
         self._keep_still(image)
 
-        time_s = result.frame.time_s
+        video = self._video_lacking(time_s, "annotated.mp4", result.frame.pixel_aspect) if self._render else None
         new = [e for e in result.events if not e.is_routine and e.identity not in self.thumbnails]
         new = [event for event in new if self._thumbnails_of[event.kind] < MAX_THUMBNAILS_PER_KIND]
-        if self._render or new:
+        if video or new:
             image = self._overlay.draw(image, result)
         for event in new:
-            self.thumbnails[event.identity] = self._shrunk(image, _THUMBNAIL_SIDE_PX)
+            self.thumbnails[event.identity] = jpeg(self._shrunk(image, _THUMBNAIL_SIDE_PX))
             self._thumbnails_of[event.kind] += 1
-        if self._render:
-            self._video = self._video or VideoWriter(self._folder / "annotated.mp4", self._fps, image.shape)
-            self._video.add(image, time_s)
+        if video:
+            video.add(image, time_s)
 
     def close(self) -> None:
-        for video in filter(None, (self._video, self._stages_video)):
+        for video in self._videos.values():
             video.close()
+
+    def finish(self) -> None:
+        for video in self._videos.values():
+            video.finish()
 
     @property
     def has_video(self) -> bool:
-        return self._video is not None
+        return "annotated.mp4" in self._videos
 
     def backdrop(self) -> np.ndarray | None:
         """The scene without its passers-by: the median of stills spread over the clip."""
@@ -75,6 +80,11 @@ class Pictures:
                 ranked[rank], still = np.minimum(other, still), np.maximum(other, still)
             ranked.append(still)
         return ranked[len(ranked) // 2] if ranked else None
+
+    def _video_lacking(self, time_s: float, name: str, pixel_aspect: float = 1.0) -> VideoWriter | None:
+        if name not in self._videos:
+            self._videos[name] = VideoWriter(self._folder / name, self._fps, pixel_aspect)
+        return self._videos[name] if self._videos[name].lacks(time_s) else None
 
     def _keep_still(self, image: np.ndarray) -> None:
         if self._frames % self._frames_per_still == 0:

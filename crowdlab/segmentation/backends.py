@@ -1,6 +1,8 @@
 """Runs the network: with PyTorch on CUDA, and compiled for OpenVINO on the CPU."""
 
 import hashlib
+import subprocess
+import sys
 from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
@@ -13,7 +15,7 @@ from crowdlab.errors import InputError
 from crowdlab.segmentation.compiled import CompiledModels, CompiledNetwork
 from crowdlab.segmentation.hosting import NetworkHost
 from crowdlab.segmentation.peaks import Peaks
-from crowdlab.storage.cache import cache_folder
+from crowdlab.storage.cache import cached_arrays
 from crowdlab.storage.model_files import digest, is_onnx
 
 Backend = Callable[[np.ndarray], np.ndarray | Peaks]
@@ -31,13 +33,12 @@ def load_backend(
             raise InputError(
                 f"{weights} runs on the CPU alone; for CUDA, give the .safetensors file that it came from."
             )
-        return compiled_backend(weights, is_exact=is_exact)
+        return compiled_backend(weights.read_bytes(), is_exact=is_exact)
     if host or device_for(device) == "cuda":
         return partial((host or _OWN_HOST).look, weights, digest(weights), is_exact, min_score)
-    if may_cache or _export_path(weights).exists():
-        return compiled_backend(_exported(weights, _export_path(weights)), is_exact=is_exact)
-    with TemporaryDirectory() as folder:
-        return compiled_backend(_exported(weights, Path(folder, "network.onnx")), is_exact=is_exact)
+    key = hashlib.sha256((digest(weights) + digest(Path(__file__).with_name("network.py"))).encode()).hexdigest()
+    (onnx,) = cached_arrays("networks", key[:24], partial(_exported, weights), may_keep=may_cache).values()
+    return compiled_backend(onnx.tobytes(), is_exact=is_exact)
 
 
 def torch_backend(weights: Path) -> Callable[[np.ndarray], np.ndarray]:
@@ -55,22 +56,27 @@ def torch_backend(weights: Path) -> Callable[[np.ndarray], np.ndarray]:
     return run
 
 
-def compiled_backend(onnx: Path, *, is_exact: bool) -> CompiledNetwork:
-    return CompiledNetwork(_shared_models(onnx.read_bytes(), is_exact))
+def compiled_backend(onnx: bytes, *, is_exact: bool) -> CompiledNetwork:
+    return CompiledNetwork(_shared_models(onnx, is_exact))
 
 
 _shared_models = lru_cache(maxsize=4)(CompiledModels)
 
 
-def _export_path(weights: Path) -> Path:
-    """The cached ONNX file for these weights and this definition of the network."""
-    key = hashlib.sha256((digest(weights) + digest(Path(__file__).with_name("network.py"))).encode()).hexdigest()
-    return cache_folder() / "networks" / f"{key[:24]}.onnx"
+def _exported(weights: Path) -> dict[str, np.ndarray]:
+    """In a process of its own if PyTorch is not loaded, since it would hold 700 MB for the rest of the run."""
+    if "torch" not in sys.modules:
+        with TemporaryDirectory() as folder:
+            words = [
+                sys.executable,
+                "-P",
+                "-m",
+                "crowdlab.segmentation.exporting",
+                weights,
+                path := Path(folder, "onnx"),
+            ]
+            if subprocess.run(list(map(str, words)), capture_output=True).returncode == 0:
+                return {"onnx": np.fromfile(path, np.uint8)}
+    from crowdlab.segmentation.exporting import exported  # after a failure too, to raise its error here
 
-
-def _exported(weights: Path, path: Path) -> Path:
-    if not path.exists():
-        from crowdlab.segmentation.exporting import export
-
-        export(weights, path)
-    return path
+    return {"onnx": np.frombuffer(exported(weights), np.uint8)}

@@ -52,17 +52,18 @@ class NetworkDetector:
     def detect(self, frame: Frame) -> Sighting:
         if (image := frame.image) is None:
             raise ValueError("The network needs frames with pictures.")
-        scale = self._working_scale.choose(
-            image.shape, lambda trial: self.look(image, trial), sparingly=not self._is_exact
-        )
+        look = partial(self.look, image, pixel_aspect=frame.pixel_aspect)
+        shown_shape = len(image), round(image.shape[1] * frame.pixel_aspect)
+        scale = self._working_scale.choose(shown_shape, look, sparingly=not self._is_exact)
         if self._patching:
-            maps = self._patching(frame, working_size_px(image.shape, scale))
+            maps = self._patching(frame, working_size_px(shown_shape, scale))
             return decode(Peaks.of(maps, self._min_score), image.shape)
-        return self.look(image, scale)
+        return look(scale)
 
-    def look(self, image: np.ndarray, scale: float) -> Sighting:
+    def look(self, image: np.ndarray, scale: float, pixel_aspect: float = 1.0) -> Sighting:
         """One pass."""
-        maps = self._backend(cv2.cvtColor(resize(image, working_size_px(image.shape, scale)), cv2.COLOR_BGR2RGB))
+        size_px = working_size_px((len(image), round(image.shape[1] * pixel_aspect)), scale)
+        maps = self._backend(cv2.cvtColor(resize(image, size_px), cv2.COLOR_BGR2RGB))
         if isinstance(maps, Peaks):
             return decode(maps, image.shape)
         if self.classes:

@@ -1,6 +1,7 @@
 """The network as ONNX."""
 
 import io
+import sys
 import warnings
 from pathlib import Path
 
@@ -9,11 +10,10 @@ import torch
 
 from crowdlab.segmentation.channels import STRIDE_PX
 from crowdlab.segmentation.network import PersonNetwork
-from crowdlab.storage.atomic import replacing
 from crowdlab.storage.model_files import HEADER_KEY, header_of, read_header
 
 
-def export(weights: Path, path: Path) -> None:
+def exported(weights: Path) -> bytes:
     """For any number of pictures, of any size. The model file's header goes with it, so that `weights=` loads it."""
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
@@ -30,5 +30,8 @@ def export(weights: Path, path: Path) -> None:
         )
     model = onnx.load_model_from_string(graph.getvalue())
     onnx.helper.set_model_props(model, {HEADER_KEY: header_of("network", *read_header(weights, "network"))})
-    with replacing(path) as scratch:
-        scratch.write_bytes(model.SerializeToString())
+    return model.SerializeToString()
+
+
+if __name__ == "__main__":
+    Path(sys.argv[2]).write_bytes(exported(Path(sys.argv[1])))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from crowdlab.errors import InputError
 from crowdlab.records import Frame
-from crowdlab.storage.pictures import PICTURE_SUFFIXES, read_picture
+from crowdlab.storage.pictures import PICTURE_SUFFIXES, read_picture, stated_size_px
 from crowdlab.video.source import check_size
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ class FrameFolder:
         self.fps = rate
         self.expected_frames: int | None = len(self.files)
         if next(iter(self), None) is None:
-            raise InputError(f"{path} holds no picture that can be decoded.")
+            raise InputError(f"{path} holds no picture that can be decoded; copy it from its source again.")
 
     def __iter__(self) -> Iterator[Frame]:
         return self.numbered(range(1, len(self.files) + 1))
@@ -54,10 +54,11 @@ class FrameFolder:
         self.problems = []
         sizes: set[tuple[int, ...]] = set()
         for number in numbers:
-            if (image := read_picture(path := self.files[number - 1])) is None:
+            path = self.files[number - 1]
+            check_size(path, *stated_size_px(path) or (0, 0))
+            if (image := read_picture(path)) is None:
                 self.problems.append(f"frame {number} ({path.name}) could not be decoded")
                 continue
-            check_size(path, image.shape[1], image.shape[0])
             if len(sizes) == 1 and self._is_footage and image.shape not in sizes:
                 log.warning("Pictures change size at %s. Each keeps its own pixels, so tracks break there.", path)
             sizes.add(image.shape)
@@ -65,7 +66,7 @@ class FrameFolder:
 
 
 def _is_picture(path: Path) -> bool:
-    return path.suffix.lower() in PICTURE_SUFFIXES and not path.name.startswith(".")
+    return path.suffix.lower() in PICTURE_SUFFIXES and not path.name.startswith(".") and path.is_file()
 
 
 def natural_order(name: Path | str) -> list[str | int]:
@@ -76,10 +77,10 @@ def natural_order(name: Path | str) -> list[str | int]:
 def sequence_fps(folder: Path) -> float | None:
     """The rate in a MOTChallenge `seqinfo.ini`, which lies beside `img1`."""
     path = (folder.resolve().parent if folder.resolve().name == "img1" else folder) / "seqinfo.ini"
-    info = configparser.ConfigParser()
+    info = configparser.ConfigParser(interpolation=None)
     try:
         info.read(path, encoding="utf-8-sig")
-        rate = info.getfloat("Sequence", "frameRate", fallback=0.0)
+        rate = max((info.getfloat(name, "frameRate", fallback=0.0) for name in info.sections()), default=0.0)
     except (configparser.Error, ValueError) as error:
         raise InputError(f"{path} gives no readable frameRate; give the rate, as in fps=25.") from error
-    return rate if rate > 0 else None
+    return rate if 0 < rate < float("inf") else None

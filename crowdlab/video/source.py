@@ -23,9 +23,16 @@ class Source(Protocol):
     def __iter__(self) -> Iterator[Frame]: ...
 
 
-def check_size(path: Path, width_px: int, height_px: int) -> None:
+def first_frame(source: Source) -> Frame:
+    """A stream can be read only once, so it keeps its own."""
+    return getattr(source, "first_frame", None) or next(iter(source), Frame(1, 0.0, None))
+
+
+def check_size(name: object, width_px: int, height_px: int) -> None:
     if max(width_px, height_px) > MAX_SIDE_PX:
-        raise InputError(f"{path} is {width_px}x{height_px}, and the limit is {MAX_SIDE_PX:,} pixels a side.")
+        raise InputError(
+            f"{name} is {width_px}x{height_px}, and the limit is {MAX_SIDE_PX:,} pixels a side; scale it down."
+        )
 
 
 class Clock:

@@ -30,9 +30,10 @@ def simulated(size_px: tuple[int, int], people: int, duration_s: int = _DRAWN_S)
         else:
             drawn = [frame.image for frame in VideoFile(simulated(drawn_px, people))]
             images = (resize(image, size_px) for image in islice(cycle(drawn + drawn[-2:0:-1]), duration_s * _FPS))
-        with replacing(path) as scratch, closing(VideoWriter(scratch, _FPS, size_px[::-1])) as writer:
+        with replacing(path) as scratch, closing(VideoWriter(scratch, _FPS)) as writer:
             for index, image in enumerate(images):
                 writer.add(image, index / _FPS)
+            writer.finish()
     return path
 
 

@@ -46,6 +46,10 @@ class Lines:
             ]
         }
 
+    def recall(self, tables: dict[str, Table]) -> None:
+        for row in tables.get("lines", ()):
+            self._counts[row["line"]][row["direction"]] = row["crossings"]
+
     def _label(self, line: Line) -> str:
         return f"{line.name}: " + ", ".join(
             f"{n} {way.removesuffix('ward')}" for way, n in self._counts[line.name].items()

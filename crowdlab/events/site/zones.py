@@ -26,7 +26,6 @@ class Zones:
     def __post_init__(self) -> None:
         self._visitors: WeakKeyDictionary[Trail, list[Visitor]] = WeakKeyDictionary()
         self._visits: dict[tuple[Trail, str], Event] = {}
-        self._ended_s: dict[str, list[float]] = defaultdict(list)
         self._crowding = Episodes(_BRIDGE_S)
         self._over_since_s: dict[str, float] = {}
         self._most: dict[str, int] = defaultdict(int)
@@ -50,14 +49,19 @@ class Zones:
             marks.append(Mark(zone.polygon, f"{zone.name}: {people}", is_alert, is_closed=True))
         return Findings(visits + self._crowding.events, readings, tuple(marks))
 
-    def summary(self) -> dict[str, Table]:
+    def summary(self, events: list[Event]) -> dict[str, Table]:
         rows = []
         for name in (zone.name for zone in self.scene.zones):
-            stays_s = self._ended_s[name] + [e.end_s - e.start_s for e in self._visits.values() if e.subject == name]
+            stays_s = [
+                event.end_s - event.start_s for event in events if (event.kind, event.subject) == ("dwell", name)
+            ]
             mean_s, longest_s = (round(float(pool(stays_s)), 1) if stays_s else None for pool in (np.mean, np.max))
             dwell = {"mean_dwell_s": mean_s, "longest_dwell_s": longest_s}
             rows.append({"zone": name, "most_people": self._most[name], "visits": len(stays_s)} | dwell)
         return {"zones": rows}
+
+    def recall(self, tables: dict[str, Table]) -> None:
+        self._most |= {row["zone"]: row["most_people"] for row in tables.get("zones", ())}
 
     def _visits_now(self, trails: list[Trail]) -> tuple[Event, ...]:
         """Those going on, and those that ended since the frame before."""
@@ -73,8 +77,6 @@ class Zones:
                         self._visits[key] = _dwell(zone.name, np.asarray(visitor.entry), past[-1, TIME], track_id)
                     elif visitor.entry is None and key in self._visits:
                         ended.append(self._visits.pop(key))
-        for visit in ended:
-            self._ended_s[visit.subject].append(visit.end_s - visit.start_s)
         return (*ended, *self._visits.values())
 
     def _check_limit(self, zone: Zone, feet_px: np.ndarray, time_s: float) -> None:
