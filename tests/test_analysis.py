@@ -45,15 +45,19 @@ def test_a_train_unloading_raises_no_alarm():
 
 
 @pytest.mark.parametrize("upset", ["lights", "cut", "shake"])
-def test_upsets_of_the_picture_raise_no_alarm(upset):
-    images = [frame.image for frame in SimulatedClip(CALM)]
+def test_upsets_of_the_picture_keep_the_count_and_raise_no_alarm(upset):
+    frames, truths = zip(*SimulatedClip(CALM).with_truth(), strict=True)
+    images = [frame.image for frame in frames]
     shifts = np.random.default_rng(0).integers(-6, 7, (len(images), 2))
     upset_images = {
         "lights": [image // 4 for image in images[:15]] + images[15:],
         "cut": images[:15] + [image[:, ::-1].copy() for image in images[15:]],
         "shake": [np.roll(image, shift, (0, 1)) for image, shift in zip(images, shifts, strict=True)],
     }
-    assert not any(result.alarm for result in analyse(upset_images[upset]))
+    results = analyse(upset_images[upset])
+    assert not any(result.alarm for result in results)
+    errors = [result.count - (truth.visible_share > 0.2).sum() for result, truth in zip(results, truths, strict=True)]
+    assert np.abs(errors[18:]).mean() < 1.5
 
 
 @pytest.mark.parametrize("shape", [(240, 320), (1, 1), (17, 900)])

@@ -12,7 +12,7 @@ from crowdlab.metrics.alarms import Timeline, alarm_scores
 from crowdlab.metrics.classification import class_scores, confusion, label_scores, ranking_scores
 from crowdlab.metrics.counting import count_errors
 from crowdlab.metrics.tracking import detection_scores, identity_scores, point_nearness
-from crowdlab.records import People
+from crowdlab.records import Frame, People
 from crowdlab.segmentation.given import GivenDetections
 from crowdlab.storage import mot_rows
 
@@ -73,7 +73,8 @@ def test_a_real_sequence_scores_as_in_trackeval(trackeval, real_root, tmp_path, 
     )
     path = tmp_path / f"ours/data/{name}.txt"
     path.parent.mkdir(parents=True)
-    path.write_text("".join(mot_rows.format_rows(n, labeller.label(people)) for n, people in detector._people.items()))
+    found = {n: detector.detect(Frame(n, 0, None)).people for n in range(1, detector.last_frame + 1)}
+    path.write_text("".join(mot_rows.format_rows(n, labeller.label(people)) for n, people in found.items()))
     places = {"GT_FOLDER": str(sequence.folder.parent), "TRACKERS_FOLDER": str(tmp_path), "SEQ_INFO": {name: None}}
     dataset = trackeval.datasets.MotChallenge2DBox(places | {"BENCHMARK": benchmark, "SKIP_SPLIT_FOL": True})
     data = dataset.get_preprocessed_seq_data(dataset.get_raw_seq_data("ours", name), "pedestrian")
