@@ -102,6 +102,7 @@ def test_a_full_disk_leaves_whole_rows(whole, tmp_path, render, limit_bytes):
     assert (process.returncode, "resume=true" in line) == (1, True)
     assert_rows_are_whole(tmp_path)
     if render == "true":
+        assert len(times_in(tmp_path / "annotated.mp4")) > 10
         assert_resumes_to(whole, tmp_path)
 
 

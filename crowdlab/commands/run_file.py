@@ -46,7 +46,7 @@ def run_file(source: Source, pipeline: Pipeline, settings: Settings, folder: Pat
             if not outputs.summary.frames:
                 raise
             raise UnfinishedError(
-                f"Cannot write {error.filename or folder}: {error.strerror}. The rows so far are kept in {folder}; "
+                f"Cannot write to {folder}: {error.strerror}. The results so far are kept; "
                 "make room, and add resume=true."
             ) from error
     return outputs.summary, frames_before

@@ -56,7 +56,7 @@ def run_live(source: Source, pipeline: Pipeline, settings: Settings, folder: Pat
         _raise_failure(iter(finishing))
     except OSError as error:
         raise UnfinishedError(
-            f"Cannot write {error.filename or 'the results'}: {error.strerror}. Those so far are kept in {folder}."
+            f"Cannot write the results: {error.strerror}. Those so far are kept in {folder}."
         ) from error
     finally:
         with suppress(BrokenPipeError):

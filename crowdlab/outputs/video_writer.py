@@ -41,8 +41,11 @@ class VideoWriter:
     def close(self) -> None:
         stream, self._stream = self._stream, None
         if stream:
-            with self._container:
-                self._container.mux(stream.encode())
+            try:
+                with self._container:
+                    self._container.mux(stream.encode())
+            finally:
+                _drop_broken_fragment(self._part)
 
     def finish(self) -> None:
         """Leaves one ordinary file, in which a browser can seek at once."""
@@ -51,9 +54,8 @@ class VideoWriter:
 
     def _begun(self, shape: tuple[int, ...]) -> av.VideoStream:
         path, self._origin_tick = self._path, self._tick
-        if path.exists():
-            path = path.with_name(f"{path.stem}.from-{self._tick}.mp4")
-        self._container = av.open(f"file:{path.resolve()}", "w", format="mp4", options=_FRAGMENTS)
+        self._part = path.with_name(f"{path.stem}.from-{self._tick}.mp4") if path.exists() else path
+        self._container = av.open(f"file:{self._part.resolve()}", "w", format="mp4", options=_FRAGMENTS)
         options = _ENCODING | {"g": str(max(1, round(2 * self._fps)))}
         stream = self._container.add_stream("libx264", Fraction(self._fps).limit_denominator(1001), options)
         codec = stream.codec_context
@@ -62,6 +64,16 @@ class VideoWriter:
         codec.pix_fmt, codec.time_base = "yuv420p", _TICK_S
         codec.sample_aspect_ratio = Fraction(self._pixel_aspect).limit_denominator(1000)
         return stream
+
+
+def _drop_broken_fragment(path: Path) -> None:
+    """A full disk leaves one. The file is a row of boxes, each of which begins with its size and kind."""
+    with path.open("r+b") as file:
+        size_bytes, end, whole_end = path.stat().st_size, 0, 0
+        while len(head := file.read(8)) == 8 and (end := end + max(8, int.from_bytes(head[:4]))) <= size_bytes:
+            whole_end = whole_end if head[4:] == b"moof" else end  # its frames are in the next
+            file.seek(end)
+        file.truncate(whole_end)
 
 
 def _join_parts(path: Path) -> int:

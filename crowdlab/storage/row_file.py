@@ -6,7 +6,7 @@ from pathlib import Path
 class RowFile:
     def __init__(self, path: Path) -> None:
         """Adds to what is there. Nothing is buffered, so a process that is killed has lost nothing."""
-        self._path, self._file = path, path.open("ab", buffering=0)
+        self._file = path.open("ab", buffering=0)
         self.size_bytes = path.stat().st_size
 
     def write(self, rows: str) -> None:
@@ -14,9 +14,8 @@ class RowFile:
         try:
             while written < len(data):  # a disk that is nearly full takes a part
                 written += self._file.write(data[written:])
-        except OSError as error:
+        except OSError:
             self._file.truncate(self.size_bytes)
-            error.filename = str(self._path)
             raise
         self.size_bytes += written
 
