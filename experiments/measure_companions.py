@@ -1,6 +1,5 @@
 """The companion presets: `measure_companions.py [tracking] [chlac] [selection] [mfpm] [escape] [speed]`."""
 
-import json
 import subprocess
 import sys
 import tempfile
@@ -167,7 +166,7 @@ def speed() -> None:
         rows = [timed(video, settings, root / "out") for video, settings in runs]
     record(
         "companion_speed",
-        ["Method", "Footage", "`analyze()`, fps", "`run render=false`, fps", "`run`, fps", "Start-up, s"],
+        ["Method", "Footage", "`analyze()`, fps", "`run render=false`, fps", "`run`, fps"],
         rows,
         page="performance.md",
     )
@@ -196,15 +195,9 @@ def timed(video: Path, settings: dict, out: Path) -> list[str]:
         whole_s = command(
             "run", video, *(f"{k}={v}" for k, v in settings.items()), f"render={render}", f"out={out}", "overwrite=true"
         )
-        busy_s = sum(json.loads((out / "run.json").read_bytes())["stage_seconds"].values())
-        rates.append(len(shapes) / busy_s)
+        rates.append(len(shapes) / whole_s)
     name = " ".join(settings[key] for key in ("method", "matcher") if key in settings)
-    return [
-        name,
-        f"{video.stem}, {shapes[0][1]}x{shapes[0][0]}",
-        *(f"{rate:.0f}" for rate in rates),
-        f"{whole_s - busy_s:.1f}",
-    ]
+    return [name, f"{video.stem}, {shapes[0][1]}x{shapes[0][0]}", *(f"{rate:.0f}" for rate in rates)]
 
 
 if __name__ == "__main__":

@@ -63,13 +63,21 @@ def sizes(videos: list[Path], peers: Peers) -> None:
             (command(video, "device=cpu"), python(video), peers.yolo_on_openvino(video)),
         )
         rates = (f"{timing.fps:.0f}" for timing in (lean, *others))
-        rows.append([*case, f"{lean.facts['people']:.0f}", *rates, f"{lean.peak_mb:.0f}"])
+        rows.append([*case, f"{lean.facts['people']:.0f}", *rates])
         stage_rows.append(
             [*case, *(f"{1000 * lean.facts['stage_seconds'][s] / lean.facts['frames']:.1f}" for s in STAGES)]
         )
-    header = ["Size", "People", "Counted", "`run render=false`", "`run`", "`analyze()`", "YOLO on OpenVINO", "Peak MB"]
+    header = ["Size", "People", "Counted", "`run render=false`", "`run`", "`analyze()`", "YOLO on OpenVINO"]
     write("sizes", header, rows)
     write("stages", ["Size", "People", *STAGES], stage_rows)
+
+
+def memory(videos: list[Path], peers: Peers) -> None:
+    def peaks(video: Path) -> list[str]:
+        return [f"{command(video, *words).peak_mb:.0f} MB" for words in (LEAN, ["device=cpu"])]
+
+    rows = [[f"{people} people", *peaks(clips.simulated(SIZES_PX[2], people))] for people in CROWDS]
+    write("peak_memory", ["Peak memory at 1080p; the target is 1 GB", "`run render=false`", "`run`"], rows)
 
 
 def trackers(videos: list[Path], peers: Peers) -> None:
@@ -131,7 +139,7 @@ def cuda(videos: list[Path], peers: Peers) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (footage, sizes, trackers, limits, accuracy, cuda)}
+    parts = {part.__name__: part for part in (footage, sizes, memory, trackers, limits, accuracy, cuda)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("videos", nargs="*", type=Path, help="real footage (default: a simulated clip)")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

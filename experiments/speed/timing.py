@@ -2,14 +2,17 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory, TemporaryFile
-from time import perf_counter, time
+from time import perf_counter, sleep, time
 
 STREAM = Path(__file__).with_name("stream.py")
 
@@ -33,13 +36,25 @@ def timed(*command: object, **environment: str) -> Timing:
         process = subprocess.Popen(
             map(str, command), stdout=output, stderr=output, env=os.environ | environment | since
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = perf_counter() - start_s
+        with ThreadPoolExecutor(1) as pool:
+            peak_mb = pool.submit(_peak_mb, process.pid)
+            status = process.wait()
+            seconds = perf_counter() - start_s
         output.seek(0)
         lines = output.read().splitlines()
     if status:
         raise SystemExit("\n".join([f"{command} failed:", *lines]))
-    return Timing(seconds, usage.ru_maxrss / 1024, json.loads(lines[-1]) if lines and lines[-1][:1] == "{" else {})
+    return Timing(seconds, peak_mb.result(), json.loads(lines[-1]) if lines and lines[-1][:1] == "{" else {})
+
+
+def _peak_mb(process_id: int) -> float:
+    """Read while it runs, since the figure that `wait4` gives is never below this process's own."""
+    peak_kb = 0
+    with suppress(OSError):
+        while found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process_id}/status").read_text()):
+            peak_kb = int(found[1])
+            sleep(0.05)
+    return peak_kb / 1024
 
 
 def command(*words: object) -> Timing:
