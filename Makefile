@@ -13,7 +13,9 @@ test: .venv/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	PATH="$$PATH:$$PWD/.venv/servers/bin" OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/python -m compileall -q crowdlab
+	PATH="$$PATH:$$PWD/.venv/servers/bin" OMP_NUM_THREADS=1 LOKY_MAX_CPU_COUNT=1 \
+		$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 .venv/.run: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -13,3 +13,6 @@ exact: true
 seed: 0
 split: test
 workers: null
+cache: true
+config_dir: null
+export_features: false

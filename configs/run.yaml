@@ -14,6 +14,7 @@ data_root: null
 device: auto
 exact: false
 workers: null
+config_dir: null
 seed: 0
 render: true
 masks: false

@@ -14,6 +14,8 @@ encoder: tu-mobilenetv3_large_100.ra_in1k
 device: auto
 seed: 0
 workers: null
+cache: true
+config_dir: null
 check_only: false
 held_out: 0.2
 max_frames: 800

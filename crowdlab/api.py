@@ -2,15 +2,20 @@
 
 import json
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from crowdlab.assembly import PATH_KEYS, check_together, pipeline_from, settings_from, source_from
+from crowdlab.assembly import TEXT_KEYS, check_together, pipeline_from, settings_from, source_from
+from crowdlab.conversions import data_frame
 from crowdlab.errors import InputError
 from crowdlab.records import FrameResult
+from crowdlab.storage.code_keys import outside_targets
 from crowdlab.video.source import Source
+
+if TYPE_CHECKING:
+    from crowdlab.evaluation.result import Evaluation
 
 _OUTPUT_KEYS = {"out", "overwrite", "render", "masks", "blur", "workers", "resume"}
 
@@ -35,6 +40,30 @@ def analyze(source: str | PathLike[str] | Source | None = None, **settings: Any)
     return _warning_of_damage(pipeline.run(source), source)
 
 
+def evaluate(**settings: Any) -> "Evaluation":
+    """Scores a method, and writes no files. `settings` are the keys of `crowdlab eval`, as in `benchmark="umn"`."""
+    from crowdlab.evaluation import running  # `analyze` should not wait for scikit-learn
+
+    if unusable := sorted({"out", "overwrite"} & settings.keys()):
+        raise InputError(f"evaluate() writes no files, so it takes no {', '.join(unusable)}.")
+    resolved = settings_from(_overrides(settings), "eval")
+    # Workers outlive this call, and would go on running a class that the caller has since reloaded.
+    return running.evaluate(resolved | ({"workers": 1} if any(outside_targets(resolved)) else {}))
+
+
+def table(
+    *folders: str | PathLike[str], baseline: str | None = None, metrics: Sequence[str] = (), over: Sequence[str] = ()
+) -> Any:
+    """The `table.csv` of `crowdlab table`, as a pandas DataFrame."""
+    from crowdlab.comparison.pages import records_of
+    from crowdlab.comparison.tables import tables_under
+
+    tables, remarks = tables_under(list(map(Path, folders or ["."])), baseline, list(metrics), list(over))
+    for remark in remarks:
+        warnings.warn(remark, stacklevel=2)
+    return data_frame(records_of(tables))
+
+
 def _warning_of_damage(results: Iterator[FrameResult], source: Source) -> Iterator[FrameResult]:
     yield from results
     if source.problems:
@@ -46,5 +75,5 @@ def _overrides(settings: dict[str, Any], prefix: str = "") -> Iterator[str]:
         if isinstance(value, dict):
             yield from _overrides(value, f"{prefix}{key}.")
         elif value is not None or prefix == "watchers.":
-            text = value if prefix + key in PATH_KEYS else json.dumps(value, default=float, ensure_ascii=False)
+            text = value if prefix + key in TEXT_KEYS else json.dumps(value, default=float, ensure_ascii=False)
             yield f"{prefix}{key}={text}"

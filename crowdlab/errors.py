@@ -14,3 +14,7 @@ class UnfinishedError(Exception):
 def one_of(key: str, value: object, options: Collection[str]) -> None:
     if not isinstance(value, str) or value not in options:
         raise InputError(f"{key} must be one of {', '.join(options)}, not '{value}'.")
+
+
+def missing_extra(what: str, extra: str) -> InputError:
+    return InputError(f'{what} needs the {extra} extra: pip install ".[{extra}]" in crowdlab\'s folder.')

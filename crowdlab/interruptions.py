@@ -1,9 +1,15 @@
-"""Makes SIGTERM act as Ctrl-C does, and lets both wait for work that must not be cut in two."""
+"""How a process ends: SIGTERM acts as Ctrl-C does, both wait for work that must stay whole, and helpers end too."""
 
+import os
 import signal
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
+
+TETHER = "CROWDLAB_ENDS_WITH_PARENT"
+"""The variable that tells a command that it is a job."""
 
 _held: list[int] | None = None
 """The signals that are waiting, while any must."""
@@ -29,6 +35,18 @@ def uninterrupted() -> Iterator[None]:
         _held = None
     if held:
         raise KeyboardInterrupt
+
+
+@cache
+def end_with_parent() -> None:
+    """A process whose command was killed would go on, and hold the folder that the user wants to resume."""
+
+    def watch(parent_id: int) -> None:
+        while os.getppid() == parent_id:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
 
 
 def _interrupt(number: int, _: object) -> None:

@@ -1,6 +1,8 @@
 """Builds small inputs, and reads outputs back."""
 
 import csv
+import os
+import shutil
 import subprocess
 import sys
 import time
@@ -88,3 +90,9 @@ class Oracle:
         truth = self.truths[frame.number - 1]
         seen = truth.people[truth.visible_share > 0.3]
         return Sighting(People(seen.boxes, seen.scores), np.where(truth.id_map > 0, 5, -5).astype(np.float32))
+
+
+def exported_networks(cache):
+    """Copies into another cache what is slow to make."""
+    passing = shutil.ignore_patterns(".*", "*.lock")
+    return shutil.copytree(os.environ["CROWDLAB_CACHE"] + "/networks", cache / "networks", ignore=passing)

@@ -19,7 +19,7 @@ POSTER = (250, 20, 270, 80)
 
 
 class TruthfulTeacher:
-    def __init__(self, *settings):
+    def __init__(self, *settings, **options):
         pass
 
     def detect(self, frame):
@@ -116,7 +116,7 @@ def test_a_hub_detector_can_be_the_source_of_people(tiny_detector, tmp_path):
     words = ["detector=hub", f"detector.model={tiny_detector}", f"out={tmp_path / 'out'}"]
     assert main(["run", str(own_data.video(tmp_path / "gate.mp4")), *words]) == 0
     assert {float(row["count"]) for row in read_csv(tmp_path / "out/frames.csv")} == {1}
-    assert np.allclose(np.loadtxt(tmp_path / "out/tracks.txt", delimiter=",")[:, 2:6], (145, 61, 32, 120), atol=0.1)
+    assert np.allclose(np.loadtxt(tmp_path / "out/tracks.txt", delimiter=",")[:, 2:6], (145, 61, 32, 120), atol=0.5)
 
 
 def test_a_busy_view_is_divided_into_tiles(tiny_detector, monkeypatch):

@@ -9,7 +9,7 @@ from footage import read_csv
 from crowdlab.assembly import settings_from
 from crowdlab.benchmarks import ped
 from crowdlab.cli import main
-from crowdlab.evaluation import descriptions, folds, one_class
+from crowdlab.evaluation import folds, one_class
 from crowdlab.evaluation.frame_table import FrameTable
 from crowdlab.evaluation.running import load_data
 from crowdlab.training.learner import Learner
@@ -86,31 +86,6 @@ def test_nothing_is_fitted_to_a_test_frame_and_folds_ignore_the_seed(mini_root, 
     held_out = sorted(sorted(set(range(6)) - clips) for _, clips in fitted[:5])
     assert held_out == ([[0, 5], [1], [2], [3], [4]] if protocol == "five-fold" else [[]] * 5)
     assert ("LEAKY" in evaluation.description) == (protocol == "leaky-frames")
-
-
-def test_rows_are_reused_until_something_upstream_changes(mini_root, tmp_path, monkeypatch):
-    def describe(words):
-        before = len(built)
-        descriptions.described(
-            load_data(settings := settings_for(tmp_path, f"benchmark=med {words}")).clips[0], settings
-        )
-        return len(built) > before
-
-    built, real = [], descriptions.pipeline_from
-    monkeypatch.setattr(descriptions, "pipeline_from", lambda *a, **k: built.append(1) or real(*a, **k))
-    monkeypatch.syspath_prepend(tmp_path)
-    shutil.copytree(mini_root / "med", tmp_path / "med")
-    assert [describe(w) for w in ("", "seed=1 classifier=paper", "tracker.memory_s=1")] == [True, False, True]
-    shutil.copy(tmp_path / "med/videos/002.mp4", tmp_path / "med/videos/001.mp4")
-    assert describe("")
-    plug_in, source = (
-        "descriptors.members.energy._target_=my_energy.Mine",
-        "from crowdlab.descriptors.energy import Energy\nclass Mine(Energy): ...",
-    )
-    (tmp_path / "my_energy.py").write_text(source)
-    assert [describe(plug_in), describe(plug_in)] == [True, False]
-    (tmp_path / "my_energy.py").write_text(source + " # edited")
-    assert describe(plug_in)
 
 
 def test_ped_learns_from_normal_clips_and_reports_only_unknown_damage(scored, mini_root, tmp_path):

@@ -11,7 +11,7 @@ from unittest.mock import Mock
 import av
 import numpy as np
 import pytest
-from footage import drifting, read_csv, started, wait_for, write_video
+from footage import drifting, exported_networks, read_csv, started, wait_for, write_video
 from paths import along, boxes_of
 
 from crowdlab.cli import main
@@ -153,7 +153,7 @@ def test_a_folder_in_use_is_refused_even_with_overwrite(whole, tmp_path, capsys)
 
 
 def test_runs_that_start_together_rebuild_a_damaged_cache_and_get_a_folder_each(tmp_path, panic_run):
-    cache = shutil.copytree(os.environ["CROWDLAB_CACHE"] + "/networks", tmp_path / "cache/networks")
+    cache = exported_networks(tmp_path / "cache")
     for path in cache.iterdir():
         path.write_bytes((data := path.read_bytes())[:900_000] + bytes(1000) + data[901_000:])
     video, environment = (

@@ -11,7 +11,7 @@ from crowdlab.geometry.linking import Labeller
 from crowdlab.metrics.alarms import Timeline, alarm_scores
 from crowdlab.metrics.classification import class_scores, confusion, label_scores, ranking_scores
 from crowdlab.metrics.counting import count_errors
-from crowdlab.metrics.tracking import detection_scores, identity_scores, point_nearness
+from crowdlab.metrics.tracking import frame_tallies, identity_scores, point_nearness, scores_of
 from crowdlab.records import Frame, People
 from crowdlab.segmentation.given import GivenDetections
 from crowdlab.storage import mot_rows
@@ -90,7 +90,7 @@ def test_points_match_one_to_one_within_half_a_height():
 
     # Matching the nearest pair first would find one person, not two.
     truth, found = people_at((0, 0), (60, 0), (300, 0)), people_at((25, 0), (-49, 0), (351, 0))
-    scores = detection_scores([({1: truth, 2: truth[:1]}, {1: found})], nearness)
+    scores = scores_of(frame_tallies([({1: truth, 2: truth[:1]}, {1: found})], [[1, 2]], nearness, identities=False))
     assert (scores["true_positives"], scores["false_negatives"], scores["false_positives"]) == (2, 2, 1)
     assert scores["tracking_accuracy"] == 2 / 5
 

@@ -71,7 +71,7 @@ def test_training_lowers_the_loss_and_resumes_where_it_stopped(crops, device, tm
         return network.output.weight.detach().cpu(), [sum(step.losses.values()) for step in done]
 
     (unbroken, losses), (resumed, later_losses) = train("a", 24), train("b", 4, 24)
-    assert np.mean(losses[-6:]) < np.mean(losses[:6])
+    assert np.median(losses[-8:]) < np.median(losses[:8])  # a batch of two crops may be far harder than the rest
     assert len(later_losses) == 20
     assert torch.allclose(resumed, unbroken, rtol=0, atol=0 if device == "cpu" else 0.02)
 

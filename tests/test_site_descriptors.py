@@ -11,7 +11,7 @@ from crowdlab.descriptors.crowding import Crowding
 from crowdlab.descriptors.movers import Movers
 from crowdlab.descriptors.past import Past
 from crowdlab.geometry.particles import GRID
-from crowdlab.records import CrowdView, People
+from crowdlab.records import CrowdView, Frame, People
 
 SCENERY, CART = (
     cv2.GaussianBlur(np.random.default_rng(0).integers(0, 256, shape, np.uint8), (0, 0), 1.5)
@@ -25,9 +25,8 @@ def view_of(time_s, people=None, speeds=0.0, image=SCENERY):
     for x1, y1, x2, y2 in people.boxes.astype(int):
         logits[y1:y2, x1:x2] = 5
     velocities = np.reshape(speeds, (-1, 1, 1, 1)) * np.ones((*grid, 1)) * (1, 0)
-    return CrowdView(
-        time_s, people, np.ones(grid, bool), np.zeros(grid, np.uint8), velocities, np.ones(len(people)), image, logits
-    )
+    grids = np.ones(grid, bool), np.zeros(grid, np.uint8), velocities, np.ones(len(people)), logits
+    return CrowdView(*grids, frame=Frame(1, time_s, image), recent=((time_s, people),), find_moves_px=None)
 
 
 def row_of(step_px):

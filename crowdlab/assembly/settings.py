@@ -1,20 +1,14 @@
 """From `key=value` overrides to checked settings."""
 
 import copy
-import difflib
 import functools
-import math
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from hydra import compose, initialize_config_module
-from hydra.core.global_hydra import GlobalHydra
-from hydra.errors import HydraException, MissingConfigException
-from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
-
+from crowdlab.assembly.composing import OWN_DATA, check_keys, composed, flattened, is_number
 from crowdlab.errors import InputError, one_of
 from crowdlab.storage.model_files import SHIPPED_MODELS, Tuning, read_header
 
@@ -33,11 +27,10 @@ PATH_KEYS = (
     "detector.model",
     "examples",
     "matcher.model",
+    "config_dir",
 )
-_TEXT_KEYS = (*PATH_KEYS, "class_map")
-_OWN_DATA = "own"
-"""The benchmark that `data=` stands for."""
-_LIST_KEYS = ("tables", "seeds", "sequences", "suspicious")
+TEXT_KEYS = (*PATH_KEYS, "class_map")
+LIST_KEYS = ("tables", "seeds", "sequences", "suspicious")
 _DEVICES = ("auto", "cpu", "cuda")
 _WHOLE_KEYS = {"workers": 1, "steps": 1, "batch_size": 2, "frames": 2, "max_frames": 1}
 """The least value of each."""
@@ -53,9 +46,9 @@ def settings_from(overrides: Iterable[str] = (), command: str = "run") -> Settin
         key, _, value = override.partition("=")
         if command != "data" and "://" in value:  # settings are saved, and an address may hold a password
             raise InputError(f"{key}= takes no address; give a stream by itself, as in crowdlab run rtsp://host/path.")
-        if key in _LIST_KEYS and not value.startswith("["):  # Hydra would take the commas for a sweep
+        if key in LIST_KEYS and not value.startswith("["):  # Hydra would take the commas for a sweep
             others.append(f"{key}=[{value}]")
-        elif key not in _TEXT_KEYS:
+        elif key not in TEXT_KEYS:
             others.append(override)
         elif value:
             paths[key] = os.path.expanduser(value)  # noqa: PTH111 (unlike Path's, it never raises)
@@ -64,9 +57,9 @@ def settings_from(overrides: Iterable[str] = (), command: str = "run") -> Settin
     if "data" in paths and command in ("eval", "train"):
         if any(override.startswith("benchmark=") for override in others):
             raise InputError("Give either benchmark=NAME or data=PATH.")
-        others.append(f"benchmark={_OWN_DATA}")
-    settings = _compose(command, others)
-    _check_keys(paths, list(_flattened(settings)), command)
+        others.append(f"benchmark={OWN_DATA}")
+    settings = composed(command, others, paths.get("config_dir"))
+    check_keys(paths, list(flattened(settings)), command)
     if command == "run" and (idle := [o for o in others if o.startswith(("selector.", "classifier."))]):
         raise InputError(f"{idle[0]} is a setting of fitting, and `run` loads a fitted model; it is for `eval`.")
     for key, value in paths.items():
@@ -80,10 +73,15 @@ def settings_from(overrides: Iterable[str] = (), command: str = "run") -> Settin
         is_replaced = "detector" in settings and "working_scale" not in (settings["detector"] or {})
         has_network = not is_replaced and not settings.get("detections")
         settings["used_models"] = ["network"] * has_network + list(settings["models"].keys() - {"network"})
-    for_boxes = _flattened(settings.pop("for_boxes", {}))
+    for_boxes = flattened(settings.pop("for_boxes", {}))
     if settings.get("detections") or settings.get("public_detections") or "model" in (settings.get("detector") or {}):
-        settings = with_tuning(settings, {key: value for key, value in for_boxes.items() if _is_number(value)})
+        settings = with_tuning(settings, {key: value for key, value in for_boxes.items() if is_number(value)})
     return with_models(settings, Path(settings["weights"])) if settings.get("weights") else settings
+
+
+def is_for_launcher(override: str) -> bool:
+    """Such a setting says where jobs run, and not what they do."""
+    return bool(re.match(r"\+*(hydra[./]|(launcher|gpus|jobs_per_gpu)=)", override))
 
 
 def with_models(settings: Settings, weights: Path) -> Settings:
@@ -105,7 +103,7 @@ def with_models(settings: Settings, weights: Path) -> Settings:
 def with_tuning(settings: Settings, tuning: Tuning) -> Settings:
     """A copy with these values, except where the user gave their own."""
     settings = copy.deepcopy(settings)
-    for key in tuning.keys() & _flattened(settings).keys() - set(settings["overridden"]):
+    for key in tuning.keys() & flattened(settings).keys() - set(settings["overridden"]):
         _assign(settings, key, tuning[key])
     if {"raise_score", "clear_score"} <= (alarm := settings.get("alarm") or {}).keys():
         alarm["clear_score"] = min(alarm["clear_score"], alarm["raise_score"])
@@ -130,87 +128,19 @@ def _assign(settings: Settings, dotted_key: str, value: Any) -> None:
     functools.reduce(dict.__getitem__, groups, settings)[key] = value
 
 
-def _compose(command: str, overrides: list[str]) -> Settings:
-    # The caller may be a Hydra application itself, and Hydra allows one instance at a time.
-    outer = GlobalHydra.instance().hydra
-    GlobalHydra.instance().clear()
-    try:
-        with initialize_config_module("crowdlab.configs", version_base="1.3"):
-            groups = (loader := GlobalHydra.instance().config_loader()).list_groups("")
-            picks = [override for override in overrides if override.partition("=")[0] in groups]
-            if command in ("eval", "train") and not any(pick.startswith("benchmark=") for pick in picks):
-                names = ", ".join(name for name in loader.get_group_options("benchmark") if name != _OWN_DATA)
-                raise InputError(f"Give your own data=PATH, or name a benchmark, as in benchmark=mall: {names}.")
-            # Which keys exist depends on the stages picked, so those come first.
-            picked = compose(command, picks, return_hydra_config=True)
-            choices = {group: name for group, name in picked.hydra.runtime.choices.items() if group in groups}
-            defaults = _flattened(OmegaConf.masked_copy(picked, [str(key) for key in picked if key != "hydra"]))
-            _check_keys(overrides, [*defaults, *choices], command)
-            config = compose(command, overrides)
-            _check_types(_flattened(config), defaults)
-            return _plain(config) | {"choices": choices}
-    except MissingConfigException as error:
-        raise InputError(
-            f"There is no {error.missing_cfg_file}; choose from: {', '.join(error.options or ())}."
-        ) from error
-    except (HydraException, ValueError, OmegaConfBaseException) as error:
-        raise InputError(f"Cannot apply {' '.join(overrides)}: {str(error).splitlines()[0]}") from error
-    finally:
-        GlobalHydra.instance().hydra = outer
-
-
-def _plain(config: DictConfig) -> Any:
-    return OmegaConf.to_container(config, resolve=True)
-
-
-def _flattened(config: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {f"{prefix}{key}": value for key, value in config.items()}
-    for key, value in list(flat.items()):
-        if isinstance(value, Mapping):
-            flat |= _flattened(value, f"{key}.")
-    return flat
-
-
-def _check_keys(overrides: Iterable[str], known: list[str], command: str) -> None:
-    for key in (override.partition("=")[0] for override in overrides if override[0] != "+"):
-        if key.startswith("~"):
-            if key.count(".") < 2:
-                raise InputError(f"{key[1:]} is needed, and cannot be removed.")
-            continue
-        if key not in known:
-            nearest = difflib.get_close_matches(key, known, 1)
-            advice = f"did you mean '{nearest[0]}'?" if nearest else f"see crowdlab {command} --help."
-            raise InputError(f"There is no setting '{key}'; {advice}")
-
-
-def _check_types(values: dict[str, Any], defaults: dict[str, Any]) -> None:
-    for key in values.keys() & defaults.keys():
-        value, default = values[key], defaults[key]
-        if isinstance(default, Mapping) and not isinstance(value, Mapping) and not _is_switched_off(key, value):
-            raise InputError(f"{key} is a group of settings; change one of them, as in {key}.{list(default)[-1]}=...")
-        if isinstance(default, bool) and value not in (True, False):
-            raise InputError(f"{key} must be true or false, not '{value}'.")
-        if _is_number(default) and not (_is_number(value) and value >= 0):
-            raise InputError(f"{key} must be a number from 0 up, not '{value}'.")
-
-
-def _is_switched_off(key: str, value: Any) -> bool:
-    return value is None and key.rpartition(".")[0] == "watchers"
-
-
 def _check(settings: Settings) -> None:
     one_of("privacy", settings.get("privacy", "full"), ("full", "aggregate"))
     fps = settings.get("fps")
-    if fps is not None and not (_is_number(fps) and _FPS_RANGE[0] <= fps <= _FPS_RANGE[1]):
+    if fps is not None and not (is_number(fps) and _FPS_RANGE[0] <= fps <= _FPS_RANGE[1]):
         raise InputError(f"fps must be a number from {_FPS_RANGE[0]} to {_FPS_RANGE[1]}, not '{fps}'.")
     if settings.get("device", "auto") not in _DEVICES:
         raise InputError(f"device must be one of {', '.join(_DEVICES)}, not '{settings['device']}'.")
     for key, lowest in _WHOLE_KEYS.items():
-        if (value := settings.get(key)) is not None and not (_is_number(value) and value >= lowest and value % 1 == 0):
+        if (value := settings.get(key)) is not None and not (is_number(value) and value >= lowest and value % 1 == 0):
             raise InputError(f"{key} must be a whole number from {lowest} up, not '{value}'.")
         settings |= {} if value is None else {key: int(value)}
     for key in _POSITIVE_KEYS:
-        if (value := settings.get(key)) is not None and not (_is_number(value) and value > 0):
+        if (value := settings.get(key)) is not None and not (is_number(value) and value > 0):
             raise InputError(f"{key} must be a number above 0, not '{value}'.")
     for key in ("segment_s", "outage_s", "max_retry_s") if "live" in settings else ():
         if settings["live"][key] < _MIN_LIVE_S:
@@ -219,10 +149,6 @@ def _check(settings: Settings) -> None:
         raise InputError(f"held_out must be a share above 0 and up to 0.5, not '{settings['held_out']}'.")
     if not isinstance(settings.get("seed", 0), int):
         raise InputError(f"seed must be a whole number, not '{settings['seed']}'.")
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
 
 
 def _shipped_models(settings: Settings) -> dict[str, str]:

@@ -95,6 +95,7 @@ def stage_from(settings: Settings, name: str, offers: dict[str, Any] | None = No
         return None
     offers = {"device": settings["device"], "examples": settings.get("examples")} | (offers or {})
     offers |= {"may_cache": settings.get("privacy") != "aggregate", "is_exact": is_exact(settings)}
+    offers |= {"keeps_results": settings.get("cache", False)}
     if name == "detector" and "network" in settings["used_models"]:
         values |= {"device": settings["device"], "weights": Path(settings["models"]["network"])}
         if (settings.get("counter") or {}).get("density_alone"):  # patches would make its total a few percent too low

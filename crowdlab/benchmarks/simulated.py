@@ -1,11 +1,13 @@
 """Simulated clips for fitting and testing the anomaly model."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from crowdlab.benchmarks.clips import LabelledClip
+from crowdlab.benchmarks.clips import ClipSet, LabelledClip
+from crowdlab.simulation.camera import Camera
 from crowdlab.simulation.clip import SimulatedClip
 from crowdlab.simulation.crowd import Scenario
 from crowdlab.simulation.variety import random_camera
@@ -46,6 +48,14 @@ KINDS = {
     "rush-hour": _Kind((20, 45), walking_m_s=(1.4, 1.9), after_s=20, training_fps=(2, 2, 2, 2, 3, 4)),
     "few": _Kind((3, 7), (0, 1), walking_m_s=(1.2, 1.6), after_s=20, training_fps=(2, 5, 7, 7, 7, 10)),
 }
+
+
+def load(folder: Path) -> ClipSet:
+    """`benchmark=simulated`, which reads no files: six short clips that end in a panic, at three places."""
+    scenarios = (
+        Scenario(4.0, 5, 6 + seed, 1, panic_s=1.8 + seed / 5, camera=Camera(320, 240), seed=seed) for seed in range(6)
+    )
+    return ClipSet([labelled(f"panic-{scenario.seed}", scenario) for scenario in scenarios])
 
 
 def labelled(name: str, scenario: Scenario) -> LabelledClip:

@@ -35,6 +35,8 @@ def command(words: list[str], overrides: list[str]) -> int:
     console().print(f"{title}, protocol {evaluation.protocol}, split {settings['split']}, seed {settings['seed']}")
     console().print("\n".join([*evaluation.notes, evaluation.description]))
     _print_scores(evaluation, settings["choices"]["method"])
+    if evaluation.kept_columns and settings["selector"]:
+        _print_selection(evaluation.kept_columns)
     for problem in evaluation.problems:
         console().print(f"Damage: {problem}")
     if evaluation.tuning:
@@ -54,3 +56,9 @@ def _print_scores(evaluation: Evaluation, method: str) -> None:
     if len(names) <= 5:
         rows = (dict(zip(evaluation.classes, row, strict=True)) for row in evaluation.confusion)
         print_table(dict(zip(names, rows, strict=True)))
+
+
+def _print_selection(kept: dict[str, float]) -> None:
+    console().print("\nShare of folds in which selection kept each feature:")
+    for share in sorted(set(kept.values()), reverse=True):
+        console().print(f"  {share:4.0%}  {', '.join(name for name, own in kept.items() if own == share)}")

@@ -6,12 +6,12 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from crowdlab.assembly import Settings, check_together, pipeline_from, settings_from, source_from
+from crowdlab.assembly import Settings, check_together, is_for_launcher, pipeline_from, settings_from, source_from
 from crowdlab.errors import InputError
 from crowdlab.outputs.folders import claimed_folder, latest_folder
 from crowdlab.outputs.summary import Summary
 from crowdlab.outputs.terminal import console
-from crowdlab.video.opening import feed_at
+from crowdlab.video.opening import feed_at, videos_in
 from crowdlab.video.source import Source
 
 if TYPE_CHECKING:
@@ -24,9 +24,15 @@ _SHOWN_LINES = 5
 
 def command(locations: list[str], overrides: list[str]) -> int:
     """The exit status."""
-    settings = settings_from(overrides)
+    for_launcher = list(filter(is_for_launcher, overrides))
+    settings = settings_from(overrides := [override for override in overrides if override not in for_launcher])
+    given, locations = locations, [path for place in locations for path in videos_in(place) or [place]]
     _check(locations, settings)
-    if len(locations) > 1:
+    if for_launcher:
+        from crowdlab.commands.run_spread import run_spread
+
+        return run_spread(locations, overrides, for_launcher, settings)
+    if len(locations) > 1 or locations != given:
         from crowdlab.commands.run_many import run_many  # one source should not wait for joblib
 
         return run_many(_analyse, locations, settings)

@@ -17,7 +17,7 @@ from crowdlab.video.source import Source, first_frame
 
 _IDLE_KEYS = {
     *("out", "overwrite", "resume", "device", "workers", "data_root", "live", "overridden", "choices", "used_models"),
-    *("weights", "models", "scene", "detections", "examples"),
+    *("weights", "models", "scene", "detections", "examples", "config_dir"),
 }
 """They change no result, or are paths, whose content counts instead."""
 

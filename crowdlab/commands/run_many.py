@@ -1,6 +1,5 @@
 """`crowdlab run` on several sources: each in a subfolder, and some at once."""
 
-import itertools
 import logging
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -13,7 +12,7 @@ from crowdlab.assembly import Settings
 from crowdlab.devices import device_for
 from crowdlab.errors import InputError, UnfinishedError
 from crowdlab.evaluation.workers import results_of
-from crowdlab.outputs.folders import claimed_folder, folder_name, latest_folder
+from crowdlab.outputs.folders import claimed_folder, distinct_names, latest_folder
 from crowdlab.outputs.terminal import console
 from crowdlab.segmentation.hosting import NetworkHost, host_process
 
@@ -28,7 +27,7 @@ _MOST_WORKERS = 8
 def run_many(analyse: Analysis, locations: list[str], settings: Settings) -> int:
     """The exit status. A source that fails does not stop the others."""
     root = Path(settings["out"] or (settings["resume"] and latest_folder("batch")) or claimed_folder("batch"))
-    jobs = [(location, root / name) for location, name in zip(locations, _distinct_names(locations), strict=True)]
+    jobs = [(location, root / name) for location, name in zip(locations, distinct_names(locations), strict=True)]
     workers = settings["workers"] or max(1, min(cpu_count() // _CORES_PER_WORKER, _MOST_WORKERS))
     shares_gpu = workers > 1 and "network" in settings["used_models"] and device_for(settings["device"]) == "cuda"
     statuses = []
@@ -47,12 +46,3 @@ def _attempt(analyse: Analysis, settings: Settings, host: NetworkHost | None, jo
         return 2 if isinstance(error, InputError) else 1, f"crowdlab: {error}"
     except Exception as error:
         return 1, f"crowdlab: {job[0]} failed, with {error!r}; run it by itself to see where."
-
-
-def _distinct_names(locations: list[str]) -> list[str]:
-    """Distinct even on a file system that ignores case."""
-    names: dict[str, str] = {}
-    for stem in (Path(location).resolve().stem for location in locations):
-        name = next(name for n in itertools.count(1) if (name := folder_name(stem, n)).lower() not in names)
-        names[name.lower()] = name
-    return list(names.values())

@@ -1,5 +1,6 @@
 """Joins descriptors into one row."""
 
+import math
 from collections.abc import Collection, Mapping
 from typing import Any, Protocol
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from crowdlab.descriptors.history import Window
 from crowdlab.descriptors.past import Past
+from crowdlab.errors import InputError
 from crowdlab.geometry.sketch import Sketch
 from crowdlab.records import Features
 
@@ -30,6 +32,9 @@ class DescriptorBank:
     ) -> None:
         if pooling not in _POOLINGS:
             raise ValueError(f"pooling must be {' or '.join(_POOLINGS)}.")
+        columns = [column for name, member in members.items() for column in _meanings_of(name, member)]
+        if twice := [column for column in columns if columns.count(column) > 1]:
+            raise ValueError(f"two of them have a column named {twice[0]}.")
         self._members, self._window, self._past = members, Window(window_s, _POOLINGS[pooling]), past
         self._view: Any = None
 
@@ -43,7 +48,9 @@ class DescriptorBank:
 
     def describe(self, view: Any) -> Features:
         self._view = view
-        latest = {name: value for member in self._members.values() for name, value in member.describe(view).items()}
+        latest: Features = {}
+        for name, member in self._members.items():
+            latest |= _checked(name, member, member.describe(view), view.time_s)
         row = self._window.pooled(view.time_s, latest)
         return row | self._past.describe(view.time_s, latest, row) if self._past else row
 
@@ -58,3 +65,19 @@ class DescriptorBank:
 
     def _with_past(self, meanings: Mapping[str, str]) -> dict[str, str]:
         return {**meanings, **(self._past.meanings_of(meanings) if self._past else {})}
+
+
+def _meanings_of(name: str, member: Descriptor) -> Mapping[str, str]:
+    if not isinstance(getattr(member, "meanings", None), Mapping) or not hasattr(member, "describe"):
+        raise ValueError(f"{name} needs `meanings`, a dict from each column's name to its words, and describe(view).")
+    return member.meanings
+
+
+def _checked(name: str, member: Descriptor, row: Features, time_s: float) -> Features:
+    if not isinstance(row, Mapping) or row.keys() != member.meanings.keys():
+        raise InputError(f"The descriptor {name} must return a dict of {', '.join(member.meanings)}, not {row!r}.")
+    if not math.isfinite(sum(row.values())):
+        raise InputError(
+            f"The descriptor {name} gave {row} at {time_s:.2f} s; give 0 where there is nothing to measure."
+        )
+    return row

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from crowdlab.assembly import Settings, pipeline_from, stage_from
+from crowdlab.benchmarks.weizmann import Performance
 from crowdlab.classifiers.action_model import ActionModel
 from crowdlab.descriptors.chlac import MIRRORED
 from crowdlab.evaluation.result import Evaluation
-from crowdlab.metrics.classification import class_scores, confusion, label_scores
+from crowdlab.metrics.classification import class_scores, confusion, confusions, label_scores
 from crowdlab.records import Frame
 
 _WARMING_ROWS = 3
@@ -72,3 +74,15 @@ def evaluation_of(
         classes=dict(zip(names, class_scores(counts(answers)), strict=False)),
         confusion=counts(answers).tolist(),
     )
+
+
+def by_frame(evaluation: Evaluation, clips: list[Performance], answers: list[str], names: list[str]) -> Evaluation:
+    """With each clip's answer as the prediction for all its frames. A clip is tallied once, on its first."""
+    rows = [
+        (clip.name, number + 1, names.index(clip.action), names.index(answer))
+        for clip, answer in zip(clips, answers, strict=True)
+        for number in range(len(clip.masks))
+    ]
+    numbers, truth, given = np.array([row[1:] for row in rows]).T
+    counts = confusions(truth=truth, predicted=given, classes=len(names)) * (numbers == 1)[:, None, None]
+    return replace(evaluation, predictions=list(rows), tallies={"confusion": counts})

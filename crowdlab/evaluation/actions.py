@@ -8,21 +8,20 @@ from crowdlab.assembly import Settings, pipeline_from, stage_from
 from crowdlab.benchmarks.weizmann import Performance
 from crowdlab.classifiers.action_model import ActionModel
 from crowdlab.errors import one_of
-from crowdlab.evaluation.action_rows import evaluation_of, held_out, rows_of
-from crowdlab.evaluation.result import Evaluation
-from crowdlab.evaluation.running import load_data
+from crowdlab.evaluation.action_rows import by_frame, evaluation_of, held_out, rows_of
+from crowdlab.evaluation.result import Evaluation, unseeded
 
 _PROTOCOL = "leave-one-person-out"
 _JOININGS, _JOINED_CLIPS = 10, 4
 
 
-def score(settings: Settings) -> Evaluation:
+@unseeded
+def score(clips: list[Performance], settings: Settings) -> Evaluation:
     one_of("protocol", settings["protocol"] or _PROTOCOL, (_PROTOCOL,))
     one_of("split", settings["split"], ("test",))
-    clips: list[Performance] = load_data(settings)
     actions, rows = [clip.action for clip in clips], [rows_of(clip.frames(), settings) for clip in clips]
     answers, trivial, models = held_out(actions, rows, [clip.person for clip in clips], settings)
-    rng, found = np.random.default_rng(settings["seed"]), []
+    rng, found = np.random.default_rng(0), []
     for person, model in models.items():
         own = list({clip.action: clip for clip in clips if clip.person == person}.values())
         found += [
@@ -38,12 +37,7 @@ def score(settings: Settings) -> Evaluation:
     evaluation.scores |= dict(
         zip(("sequences_found", "false_sequences_found"), np.mean(found, axis=0).tolist(), strict=True)
     )
-    evaluation.predictions = [
-        (clip.name, number + 1, names.index(clip.action), names.index(answer))
-        for clip, answer in zip(clips, answers, strict=True)
-        for number in range(len(clip.masks))
-    ]
-    return evaluation
+    return by_frame(evaluation, clips, answers, names)
 
 
 def _found(clips: list[Performance], model: ActionModel, settings: Settings) -> list[float]:

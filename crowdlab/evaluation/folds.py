@@ -49,7 +49,8 @@ def score(data: ClipSet, settings: Settings, protocols: list[str]) -> Evaluation
     table = FrameTable.of(data.clips[chosen], data.classes, settings)
     fold_of, words = PROTOCOLS[settings["protocol"]]
     folds = fold_of(table)
-    tests = [folds == fold for fold in np.unique(folds)]
+    if len(tests := [folds == fold for fold in np.unique(folds)]) < 2:
+        raise InputError(f"protocol={settings['protocol']} leaves nothing to learn from: the clips make a single fold.")
     fitted = in_parallel(partial(_fit_and_predict, table=table, settings=settings), tests, settings["workers"], "folds")
     chances = np.zeros((len(folds), len(data.classes)))
     for test, (fold_chances, _) in zip(tests, fitted, strict=True):
@@ -63,17 +64,18 @@ def score(data: ClipSet, settings: Settings, protocols: list[str]) -> Evaluation
     names = dict.fromkeys(places.tolist())
     parts = {place: table.scores(answers, where=places == place) for place in names}
     parts[f"over {_SETTLING_S} s after a change of label"] = table.scores(answers, where=_is_settled(table))
-    parts[f"over {_WARMING_S} s into a clip"] = table.scores(answers, where=table.times_s > _WARMING_S)
+    if (is_warm := (table.times_s > _WARMING_S) & (table.labels != UNLABELLED)).any():
+        parts[f"over {_WARMING_S} s into a clip"] = table.scores(answers, where=is_warm)
     for name, labellings in data.other_labels.items():
         clips = (replace(clip, labels=labels) for clip, labels in zip(table.clips, labellings[chosen], strict=True))
         labels = np.concatenate([clip.labels_at(table.times_s[table.clip_index == i]) for i, clip in enumerate(clips)])
         parts[f"against {name} labels"] = table.scores(answers, labels=labels)
-    kept = np.mean([support for _, support in fitted], axis=0).tolist()
+    kept = dict(zip(table.columns, np.mean([support for _, support in fitted], axis=0).tolist(), strict=True))
     evaluation = table.evaluation(answers, trivial := _trivial(table, tests), settings, words)
     evaluation.baselines |= {
         f"{_FLOW}, {place}": table.scores(trivial[_FLOW], where=places == place) for place in names
     }
-    return replace(evaluation, parts=parts, kept_columns=dict(zip(table.columns, kept, strict=True)))
+    return replace(evaluation, parts=parts, kept_columns=kept, features=table.features(folds))
 
 
 def _is_settled(table: FrameTable) -> np.ndarray:

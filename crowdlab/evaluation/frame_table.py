@@ -12,7 +12,7 @@ from crowdlab.evaluation.descriptions import described, flow_baseline
 from crowdlab.evaluation.result import Evaluation, Scores
 from crowdlab.evaluation.workers import in_parallel
 from crowdlab.metrics.alarms import Timeline, alarm_scores
-from crowdlab.metrics.classification import class_scores, confusion, label_scores, ranking_scores
+from crowdlab.metrics.classification import class_scores, confusion, confusions, label_scores, ranking_scores
 from crowdlab.records import People, Verdict
 
 _MAX_SHORTFALL_S = 1.0
@@ -91,7 +91,17 @@ class FrameTable:
             classes=dict(zip(self.classes, class_scores(counts), strict=True)),
             confusion=counts.tolist(),
             problems=self.problems,
+            tallies={
+                "confusion": confusions(truth=self.labels[known], predicted=answers.labels[known], classes=len(counts))
+            },
         )
+
+    def features(self, folds: np.ndarray) -> dict[str, np.ndarray]:
+        """The table as named columns. `folds` says of each row when it is scored."""
+        numbers = [clip.numbers_at(self.times_s[self.clip_index == i]) for i, clip in enumerate(self.clips)]
+        names = np.array([clip.name for clip in self.clips])[self.clip_index]
+        heading = {"clip": names, "frame": np.concatenate(numbers), "fold": folds, "label": self.labels}
+        return heading | dict(zip(self.columns, self.values.T, strict=True))
 
     def alarms(self, answers: Answers, settings: Settings) -> np.ndarray:
         """Whether the method's alarm is on, at each frame."""
@@ -123,7 +133,7 @@ def _groups_of(column: str) -> list[str]:
 
 def _rows(clip: LabelledClip, settings: Settings) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[str]]:
     """Times, descriptor rows, the trivial score, and damage. A frame known to be lost repeats the one before."""
-    (description, problems), flow = described(clip, settings), flow_baseline(clip)
+    (description, problems), flow = described(clip, settings), flow_baseline(clip, settings)
     if not len(read_s := description.times_s):
         raise InputError(f"{clip.source.path} ends before clip {clip.name} begins; download it again.")
     times_s = np.union1d(read_s, [(n - 1) / clip.labels_per_s for n in clip.may_lose if n <= len(clip.labels)])

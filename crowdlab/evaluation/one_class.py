@@ -9,7 +9,7 @@ from crowdlab.benchmarks.clips import ClipSet
 from crowdlab.classifiers.novelty import speeds_among
 from crowdlab.errors import InputError, one_of
 from crowdlab.evaluation.frame_table import Answers, FrameTable, above
-from crowdlab.evaluation.result import Evaluation
+from crowdlab.evaluation.result import Evaluation, unseeded
 from crowdlab.storage.model_files import MOVER_BANDS, Tuning
 
 WITH_MOVERS: Tuning = {MOVER_BANDS: 16}
@@ -18,6 +18,7 @@ _NORMAL_SHARE = 0.95
 _FOLDS = 3
 
 
+@unseeded
 def score(data: ClipSet, settings: Settings) -> Evaluation:
     one_of("protocol", settings["protocol"], ("standard",))
     if len(data.normal_clips) < 2:
@@ -44,6 +45,12 @@ def score(data: ClipSet, settings: Settings) -> Evaluation:
     )
     later = table.clip_index >= development
     parts = {f"from {clips[development].name} on": table.scores(answers, where=later)} if later.any() else {}
+    known, scored = (
+        part.features(np.full(len(part.labels), fold)) for part, fold in ((normal, "train"), (table, "test"))
+    )
     return replace(
-        table.evaluation(answers, trivial, settings, words), parts=parts, problems=normal.problems + table.problems
+        table.evaluation(answers, trivial, settings, words),
+        parts=parts,
+        problems=normal.problems + table.problems,
+        features={name: np.concatenate([known[name], scored[name]]) for name in known},
     )

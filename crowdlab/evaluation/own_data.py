@@ -6,13 +6,14 @@ from crowdlab.assembly import Settings, with_tuning
 from crowdlab.errors import InputError, one_of
 from crowdlab.evaluation import own_anomalies, own_people
 from crowdlab.evaluation.frame_table import FrameTable
-from crowdlab.evaluation.result import Evaluation, joined
+from crowdlab.evaluation.result import Evaluation, joined, unseeded
 from crowdlab.labels.reading import OwnData
 from crowdlab.training.splitting import split_clips
 
 _HELD_OUT = 0.25
 
 
+@unseeded
 def score(data: OwnData, settings: Settings) -> Evaluation:
     one_of("protocol", settings["protocol"], ("own-labels",))
     one_of("split", settings["split"], ("test",))

@@ -15,7 +15,7 @@ from crowdlab.labels.clips import Clip, Part
 from crowdlab.labels.marks import FrameLabels, alikeness, as_people
 from crowdlab.metrics.classification import class_scores, confusion
 from crowdlab.metrics.counting import count_errors
-from crowdlab.metrics.tracking import Tracks, detection_scores, identity_scores
+from crowdlab.metrics.tracking import Tallies, Tracks, frame_tallies, identity_scores, scores_of
 from crowdlab.pipeline import Counter
 from crowdlab.records import UNTRACKED, Frame, People, Sighting
 from crowdlab.scene import Scene
@@ -46,21 +46,24 @@ def score(part: Part, drop: float, settings: Settings, words: str, *, known: Par
     ]
     scores: Scores = {}
     baselines: dict[str, Scores] = {}
+    tallies: Tallies = {}
     if predictions:
         true, predicted = np.array([row[2:] for row in predictions]).T
         usual = [len(people) for clip, ns in (known or {}).items() for people in _truth(clip, ns, scene).values()]
         baselines["mean count"] = count_errors(truth=true, predicted=np.full_like(true, np.mean(usual or true)))
         pairs = [(truth, {n: run.tracks[n] for n in truth}) for truth, run in zip(truths, runs, strict=True)]
         similarity = partial(alikeness, drop=drop)
-        scores |= count_errors(truth=true, predicted=predicted) | detection_scores(pairs, similarity)
-        if followed := [pair for pair, item in zip(pairs, part.items(), strict=True) if _has_identities(*item)]:
+        followed = [pair for pair, item in zip(pairs, part.items(), strict=True) if _has_identities(*item)]
+        tallies = frame_tallies(pairs, truths, similarity, identities=len(followed) == len(pairs))
+        scores |= count_errors(truth=true, predicted=predicted) | scores_of(tallies)
+        if 0 < len(followed) < len(pairs):
             scores |= identity_scores(followed, similarity)
     if (pixels := np.sum([run.pixels for run in runs], axis=0)).any():
         scores["person_iou"] = class_scores(pixels)[1]["iou"]
         baselines["every pixel is a person"] = {"person_iou": float(pixels[1].sum() / pixels.sum())}
     words += f". {sum(len(run.counts) for run in runs)} labelled frames; people match by IoU, or within half a height."
     problems = [problem for run in runs for problem in run.problems]
-    return Evaluation("own-labels", words, scores, baselines, predictions, problems=problems)
+    return Evaluation("own-labels", words, scores, baselines, predictions, problems=problems, tallies=tallies)
 
 
 def _truth(clip: Clip, numbers: list[int], scene: Scene) -> dict[int, People]:

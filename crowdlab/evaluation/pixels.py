@@ -6,14 +6,15 @@ import numpy as np
 from crowdlab.assembly import Settings, stage_from
 from crowdlab.benchmarks.camvid import CLASSES, LabelledPictures
 from crowdlab.errors import InputError, one_of
-from crowdlab.evaluation.result import Evaluation, Scores
-from crowdlab.metrics.classification import class_scores, confusion, label_scores
+from crowdlab.evaluation.result import Evaluation, unseeded
+from crowdlab.metrics.classification import class_scores, confusion, pixel_scores
 from crowdlab.outputs.terminal import progress_bar
 from crowdlab.records import Frame
 
 _PEOPLE = ("person", "bicyclist")
 
 
+@unseeded
 def score(splits: dict[str, LabelledPictures], settings: Settings) -> Evaluation:
     one_of("protocol", settings["protocol"], ("standard",))
     preprocessor, detector = stage_from(settings, "preprocessor"), stage_from(settings, "detector")
@@ -25,7 +26,7 @@ def score(splits: dict[str, LabelledPictures], settings: Settings) -> Evaluation
     ours = np.full(256, -1)
     ours[: len(CLASSES)] = range(len(CLASSES)) if known else np.isin(CLASSES, _PEOPLE)
 
-    pictures, counts, predictions = splits[settings["split"]], np.zeros((len(names),) * 2, int), []
+    pictures, confusions, predictions = splits[settings["split"]], [], []
     with progress_bar() as progress:
         shown = progress.track(zip(pictures.pairs, pictures, strict=True), len(pictures.pairs), description="pictures")
         for number, ((path, _), (image, labels)) in enumerate(shown, 1):
@@ -33,23 +34,21 @@ def score(splits: dict[str, LabelledPictures], settings: Settings) -> Evaluation
             sighting = detector.detect(preprocessor.prepare(frame) if preprocessor else frame)
             predicted = sighting.classes_at(size_px) if known else cv2.resize(sighting.mask_logits, size_px) > 0
             own = confusion(truth=ours[labels], predicted=predicted, classes=len(names))
-            counts += own
+            confusions.append(own)
             person = names.index("person")
             predictions.append((path.stem, 1, float(own[person].sum()), float(own[:, person].sum())))
 
+    counts = np.sum(confusions, axis=0)
     training = sum(np.bincount(ours[labels].ravel() + 1, minlength=len(names) + 1)[1:] for _, labels in splits["train"])
     majority = np.outer(counts.sum(axis=1), np.arange(len(names)) == np.argmax(training))
     return Evaluation(
         settings["protocol"],
         f"SegNet's {settings['split']} split of {len(predictions)} pictures, {len(names)} classes, pixels pooled and "
         "unlabelled ones left out.",
-        _scores(counts),
-        {"majority class": _scores(majority)},
+        pixel_scores(counts),
+        {"majority class": pixel_scores(majority)},
         predictions,
         classes=dict(zip(names, class_scores(counts), strict=True)),
         confusion=counts.tolist(),
+        tallies={"confusion": np.array(confusions)},
     )
-
-
-def _scores(counts: np.ndarray) -> Scores:
-    return {"mean_iou": float(np.mean([scores["iou"] for scores in class_scores(counts)]))} | label_scores(counts)

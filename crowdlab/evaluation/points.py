@@ -12,13 +12,13 @@ from crowdlab.benchmarks.points import PointCamera, PointClip, PointSet
 from crowdlab.errors import InputError, one_of
 from crowdlab.evaluation.baselines import foreground_tracks
 from crowdlab.evaluation.following import Followed, follow
-from crowdlab.evaluation.result import Evaluation, Scores
+from crowdlab.evaluation.result import Evaluation, unseeded
 from crowdlab.evaluation.workers import in_parallel
 from crowdlab.geometry.boxes import HEAD_DROP
 from crowdlab.geometry.person_size import PersonSize
 from crowdlab.geometry.silhouettes import silhouettes_of
 from crowdlab.metrics.counting import count_errors
-from crowdlab.metrics.tracking import Tracks, detection_scores, identity_scores, point_nearness
+from crowdlab.metrics.tracking import Tallies, Tracks, frame_tallies, point_nearness, scores_of
 from crowdlab.pipeline import Counter
 from crowdlab.records import Frame, People, Sighting
 
@@ -27,6 +27,7 @@ _CENTRE_DROP = 0.45
 _MEASURED_FRAMES = 120
 
 
+@unseeded
 def score(data: PointSet, settings: Settings) -> Evaluation:
     one_of("protocol", settings["protocol"], ("standard",))
     is_test, camera = settings["split"] == "test", data.camera
@@ -44,21 +45,23 @@ def score(data: PointSet, settings: Settings) -> Evaluation:
     ]
     truth, predicted = np.array([row[2:] for row in predictions]).T
     training_mean = np.mean([len(camera.in_region(people)) for clip in training for people in clip.truth.values()])
-    tracking = partial(_tracking_scores, data, clips)
+    tallies_of = partial(_tallies, data, clips, [run.counts for run in followed])
+    tallies = tallies_of([run.final for run in followed])
     spans = ", ".join(f"{clip.name} {min(clip.truth)}-{max(clip.truth)}" for clip in clips)
     return Evaluation(
         settings["protocol"],
         f"{'The standard test split' if is_test else 'A part of the training split that no network learned from'} "
         f"({spans}), inside the region of interest. People match one to one within half the local person height."
         + (" The labels stand in for the detector." if settings["oracle"] else ""),
-        count_errors(truth=truth, predicted=predicted) | tracking([run.final for run in followed]),
+        count_errors(truth=truth, predicted=predicted) | scores_of(tallies),
         {
             "training mean": count_errors(truth=truth, predicted=np.full_like(truth, training_mean)),
-            "foreground blobs": tracking(list(blobs)),
+            "foreground blobs": scores_of(tallies_of(list(blobs))),
         },
         predictions,
-        {"causal tracks": tracking([run.causal for run in followed])} if settings["smoother"] else {},
+        {"causal tracks": scores_of(tallies_of([run.causal for run in followed]))} if settings["smoother"] else {},
         problems=[problem for found in problems for problem in found],
+        tallies=tallies,
     )
 
 
@@ -89,7 +92,7 @@ def _run(
     return followed, blobs, [f"{clip.name}: {problem}" for problem in clip.source.problems]
 
 
-def _tracking_scores(data: PointSet, clips: list[PointClip], found: list[Tracks]) -> Scores:
+def _tallies(data: PointSet, clips: list[PointClip], counts: list[dict[int, float]], found: list[Tracks]) -> Tallies:
     camera = data.camera
 
     def nearness(truth: People, people: People) -> np.ndarray:
@@ -101,7 +104,7 @@ def _tracking_scores(data: PointSet, clips: list[PointClip], found: list[Tracks]
         return {number: camera.in_region(people) for number, people in tracks.items()}
 
     pairs = [(in_region(clip.truth), in_region(tracks)) for clip, tracks in zip(clips, found, strict=True)]
-    return detection_scores(pairs, nearness) | (identity_scores(pairs, nearness) if data.has_identities else {})
+    return frame_tallies(pairs, counts, nearness, identities=data.has_identities)
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from crowdlab.assembly import Settings
 from crowdlab.benchmarks import caviar
 from crowdlab.benchmarks.weizmann import Performance
 from crowdlab.errors import one_of
-from crowdlab.evaluation.action_rows import evaluation_of
+from crowdlab.evaluation.action_rows import by_frame, evaluation_of
 from crowdlab.evaluation.following import events_in
-from crowdlab.evaluation.result import Evaluation, Scores
+from crowdlab.evaluation.result import Evaluation, Scores, unseeded
 from crowdlab.geometry.boxes import from_corner_and_size
 from crowdlab.metrics.classification import confusion, label_scores
 from crowdlab.records import Event, Frame, People, Sighting
@@ -36,6 +36,7 @@ def events_of_tracks(tracks: PeopleByFrame, frames: int, fps: float, settings: S
     return events_in(Clock("", frames, fps), settings, detector=Known(tracks), verifier=None, tracker=None)
 
 
+@unseeded
 def score_weizmann(everything: list[Performance], settings: Settings) -> Evaluation:
     one_of("protocol", settings["protocol"] or "run-or-walk", ("run-or-walk",))
     clips = [clip for clip in everything if clip.action in ("run", "walk")]
@@ -51,14 +52,10 @@ def score_weizmann(everything: list[Performance], settings: Settings) -> Evaluat
         "event is a run. The gait test was developed on this set."
     )
     evaluation = evaluation_of([clip.action for clip in clips], answers, None, "run-or-walk", words)
-    evaluation.predictions = [
-        (clip.name, number + 1, clip.action == "run", answer == "run")
-        for clip, answer in zip(clips, answers, strict=True)
-        for number in range(len(clip.masks))
-    ]
-    return evaluation
+    return by_frame(evaluation, clips, answers, ["walk", "run"])
 
 
+@unseeded
 def score_caviar(lobbies: list[caviar.Lobby], settings: Settings) -> Evaluation:
     one_of("protocol", settings["protocol"], ("true-tracks",))
     outcomes, predictions, loiterers = [], [], 0

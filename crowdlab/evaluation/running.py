@@ -1,16 +1,25 @@
 """From settings to an evaluation."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from hydra.utils import get_method
 
 from crowdlab.assembly import Settings, settings_from, stage_from
+from crowdlab.devices import device_for
 from crowdlab.errors import InputError, one_of
+from crowdlab.evaluation.keys import inputs_key
 from crowdlab.evaluation.result import Evaluation
 from crowdlab.labels import reading
+from crowdlab.storage.cache import Arrays, cached_arrays
+from crowdlab.storage.code_keys import code_key
+from crowdlab.storage.fingerprints import key_of
+
+Scorer = Callable[[Any, Settings], Evaluation]
 
 
 @dataclass(frozen=True)
@@ -18,7 +27,7 @@ class Benchmark:
     """What a file in configs/benchmark builds."""
 
     load: Callable[[Path], Any]
-    score: Callable[[Any, Settings], Evaluation]
+    score: Scorer
 
 
 def load_data(settings: Settings) -> Any:
@@ -32,13 +41,26 @@ def load_data(settings: Settings) -> Any:
 
 def evaluate(settings: Settings) -> Evaluation:
     one_of("split", settings["split"], ("test", "val"))
+    score, data = scorer_of(settings), load_data(settings)
+    if is_seeded(score) or settings.get("export_features") or not settings["cache"]:
+        evaluation = score(data, settings)
+    else:
+        evaluation = _kept(score, data, settings)
+    if settings.get("export_features") and not evaluation.features:
+        raise InputError("export_features=true is for benchmarks that learn from descriptors, such as umn or ped1.")
+    return evaluation
+
+
+def scorer_of(settings: Settings) -> Scorer:
+    """A method may name the only benchmarks that suit it, and its own way of scoring each."""
     method, benchmark = settings["choices"]["method"], settings["choices"]["benchmark"]
-    # A method may name the only benchmarks that suit it, and its own way of scoring each.
     if benchmark not in (scorers := settings.get("scorers", {benchmark: None})):
         raise InputError(f"method={method} is scored on benchmark={' or '.join(scorers)} alone.")
-    if scorer := scorers[benchmark]:
-        return get_method(scorer)(settings)
-    return stage_from(settings, "benchmark").score(load_data(settings), settings)
+    return get_method(own) if (own := scorers[benchmark]) else stage_from(settings, "benchmark").score
+
+
+def is_seeded(score: Scorer) -> bool:
+    return not hasattr(getattr(score, "func", score), "is_unseeded")
 
 
 def data_fault(benchmark: str, data_root: str) -> InputError | None:
@@ -48,3 +70,18 @@ def data_fault(benchmark: str, data_root: str) -> InputError | None:
     except InputError as error:
         return error
     return None
+
+
+def _kept(score: Scorer, data: Any, settings: Settings) -> Evaluation:
+    """The scorer is not given the seed, so it cannot come to depend on it unnoticed."""
+
+    def compute() -> Arrays:
+        details: dict[str, Any] = vars(evaluation := score(data, unseeded)) | {"tallies": {}, "features": {}}
+        text = json.dumps(details, default=np.generic.item)
+        return evaluation.tallies | {"json": np.frombuffer(text.encode(), np.uint8)}
+
+    unseeded = {key: value for key, value in settings.items() if key != "seed"}
+    key = key_of(inputs_key(unseeded | {"device": device_for(settings["device"])}, data), code_key(settings))
+    arrays = cached_arrays("evaluations", key, compute)
+    details = json.loads(arrays.pop("json").tobytes())
+    return Evaluation(**details | {"tallies": arrays, "predictions": list(map(tuple, details["predictions"]))})

@@ -1,17 +1,18 @@
 """The output folder of an evaluation."""
 
-import csv
 import shutil
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from crowdlab.assembly import Settings
 from crowdlab.classifiers.anomaly_model import AnomalyModel
-from crowdlab.evaluation.result import Evaluation
+from crowdlab.evaluation.result import PREDICTION_COLUMNS, Evaluation
 from crowdlab.outputs.folders import output_files, write_json, write_record
 from crowdlab.storage.atomic import replacing
-from crowdlab.storage.delimited import as_text
+from crowdlab.storage.code_keys import saved_code_key
+from crowdlab.storage.delimited import write_csv
 from crowdlab.storage.model_files import Tuning, read_header
 
 FORMAT_VERSION = 1
@@ -21,20 +22,24 @@ def save(evaluation: Evaluation, settings: Settings, folder: Path, **facts: Any)
     """Returns the metrics. `run.json`, which takes the `facts`, comes last, so a folder that has one is whole."""
     for stale in output_files(folder, "eval"):
         stale.unlink()
-    details = asdict(evaluation)
-    scores, predictions = details.pop("scores"), details.pop("predictions")
-    with replacing(folder / "predictions.csv") as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        rows = ((as_text(clip), frame, f"{truth:.9g}", f"{value:.9g}") for clip, frame, truth, value in predictions)
-        csv.writer(file, lineterminator="\n").writerows([("clip", "frame", "truth", "prediction"), *rows])
+    details = dict(vars(evaluation))
+    scores, predictions, tallies, features = map(details.pop, ("scores", "predictions", "tallies", "features"))
+    write_csv(folder / "predictions.csv", PREDICTION_COLUMNS, predictions, float_format=".9g")
+    if tallies:
+        with replacing(folder / "tallies.npz") as scratch:
+            np.savez_compressed(scratch, **tallies)
+    if settings["export_features"]:
+        write_csv(
+            folder / "features.csv", features, zip(*(column.tolist() for column in features.values()), strict=True)
+        )
     choices = settings["choices"]
     heading = {"benchmark": choices["benchmark"], "method": choices["method"], "split": settings["split"]}
     metrics = {"format_version": FORMAT_VERSION, **heading, "seed": settings["seed"]} | scores | details
     if evaluation.tuning:
         _save_models(settings, evaluation.tuning, folder)
     write_json(folder / "metrics.json", metrics)
-    write_record(
-        folder, settings, ["network"] if "network" in settings["used_models"] else [], {"finished": True} | facts
-    )
+    facts |= {"finished": True, "code": saved_code_key(settings)}
+    write_record(folder, settings, ["network"] if "network" in settings["used_models"] else [], facts)
     return metrics
 
 

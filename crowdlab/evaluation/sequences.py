@@ -9,11 +9,11 @@ from crowdlab.benchmarks.mot import Sequence
 from crowdlab.errors import InputError, one_of
 from crowdlab.evaluation.baselines import foreground_tracks
 from crowdlab.evaluation.following import Followed, follow
-from crowdlab.evaluation.result import Evaluation
+from crowdlab.evaluation.result import Evaluation, unseeded
 from crowdlab.evaluation.workers import in_parallel
 from crowdlab.geometry.linking import Labeller
 from crowdlab.metrics.counting import count_errors
-from crowdlab.metrics.tracking import Tracks, detection_scores, identity_scores
+from crowdlab.metrics.tracking import Tracks, frame_tallies, identity_scores, scores_of
 from crowdlab.segmentation.given import GivenDetections
 from crowdlab.video.frame_folder import FrameFolder
 from crowdlab.video.source import Clock, Source
@@ -21,6 +21,7 @@ from crowdlab.video.source import Clock, Source
 _PROTOCOLS = {"whole": "Every frame", "second-half": "The frames from length // 2 + 2 on"}
 
 
+@unseeded
 def score(sequences: list[Sequence], settings: Settings) -> Evaluation:
     one_of("protocol", settings["protocol"], _PROTOCOLS)
     if not sequences:
@@ -35,6 +36,7 @@ def score(sequences: list[Sequence], settings: Settings) -> Evaluation:
         ]
 
     pairs = paired([run.final for run in followed])
+    tallies = frame_tallies(pairs, [run.counts for run in followed])
     predictions = [
         (sequence.folder.name, number, float(len(truth.get(number, ()))), count)
         for sequence, (truth, _), run in zip(sequences, pairs, followed, strict=True)
@@ -48,7 +50,7 @@ def score(sequences: list[Sequence], settings: Settings) -> Evaluation:
         settings["protocol"],
         f"{frames} of {', '.join(s.folder.name for s in sequences)}, with people from {people}, matched by IoU. "
         "These are development figures: the default stages were tuned on PETS09-S2L1 and TUD-Stadtmitte.",
-        identity_scores(pairs) | detection_scores(pairs) | count_errors(truth=truth, predicted=predicted),
+        scores_of(tallies) | count_errors(truth=truth, predicted=predicted),
         {"frame-to-frame linking" if given else "foreground blobs": identity_scores(paired(list(trivial)))},
         predictions,
         {sequence.folder.name: identity_scores([pair]) for sequence, pair in zip(sequences, pairs, strict=True)}
@@ -56,6 +58,7 @@ def score(sequences: list[Sequence], settings: Settings) -> Evaluation:
             {"causal tracks": identity_scores(paired([run.causal for run in followed]))} if settings["smoother"] else {}
         ),
         problems=[problem for found in problems for problem in found],
+        tallies=tallies,
     )
 
 

@@ -6,22 +6,23 @@ from typing import Any
 import numpy as np
 
 from crowdlab.assembly import Settings, pipeline_from, stage_from
-from crowdlab.benchmarks.clips import NORMAL, LabelledClip
+from crowdlab.benchmarks.clips import NORMAL, ClipSet, LabelledClip
 from crowdlab.errors import one_of
 from crowdlab.evaluation.action_rows import fitted
 from crowdlab.evaluation.frame_table import Answers, FrameTable, above
-from crowdlab.evaluation.result import Evaluation
-from crowdlab.evaluation.running import load_data
+from crowdlab.evaluation.result import Evaluation, unseeded
 
 
-def score(settings: Settings) -> Evaluation:
-    table = _table(settings)
+@unseeded
+def score(data: ClipSet, settings: Settings) -> Evaluation:
+    table = _table(data, settings)
     levels = [_levels(clip, settings) for clip in table.clips]
     return _evaluation(table, levels, settings, "Nothing is fitted, and the thresholds were chosen on this set")
 
 
-def score_by_camera(settings: Settings) -> Evaluation:
-    table, levels = _table(settings), []
+@unseeded
+def score_by_camera(data: ClipSet, settings: Settings) -> Evaluation:
+    table, levels = _table(data, settings), []
     places = np.array([clip.place for clip in table.clips])[table.clip_index]
     for index, clip in enumerate(table.clips):
         known = (places == clip.place) & (table.clip_index != index) & (table.labels == NORMAL)
@@ -31,10 +32,9 @@ def score_by_camera(settings: Settings) -> Evaluation:
     return _evaluation(table, levels, settings, f"{words}. The design was developed on this set")
 
 
-def _table(settings: Settings) -> FrameTable:
+def _table(data: ClipSet, settings: Settings) -> FrameTable:
     one_of("protocol", settings["protocol"], ("leave-one-clip-out",))
     one_of("split", settings["split"], ("test",))
-    data = load_data(settings)
     return FrameTable.of(data.clips, data.classes, settings)
 
 

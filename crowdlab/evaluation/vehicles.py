@@ -9,23 +9,23 @@ import numpy as np
 from sklearn.metrics import precision_recall_curve
 
 from crowdlab.assembly import Settings, pipeline_from
-from crowdlab.benchmarks.clips import LabelledClip
+from crowdlab.benchmarks.clips import ClipSet, LabelledClip
 from crowdlab.benchmarks.ped_vehicles import EXAMPLES, FRAMES
 from crowdlab.errors import InputError, one_of
 from crowdlab.evaluation.baselines import mean_flow
-from crowdlab.evaluation.result import Evaluation, Scores
-from crowdlab.evaluation.running import load_data
+from crowdlab.evaluation.result import Evaluation, Scores, unseeded
 from crowdlab.evaluation.workers import in_parallel
-from crowdlab.metrics.classification import confusion, label_scores, ranking_scores
+from crowdlab.metrics.classification import confusion, confusions, label_scores, ranking_scores
 
 _DEVELOPMENT_CLIPS = 12
 
 
-def score(settings: Settings) -> Evaluation:
+@unseeded
+def score(data: ClipSet, settings: Settings) -> Evaluation:
     one_of("protocol", settings["protocol"], ("standard",))
     if settings["examples"]:
         raise InputError("This benchmark cuts its own examples from the clips, so it takes no examples=.")
-    everything = load_data(settings).clips
+    everything = data.clips
     development = [clip for n, clip in enumerate(everything) if n < _DEVELOPMENT_CLIPS or clip.name in EXAMPLES]
     is_test = settings["split"] == "test"
     clips = [clip for clip in everything if any(clip is known for known in development) != is_test]
@@ -62,6 +62,7 @@ def score(settings: Settings) -> Evaluation:
         rows,
         problems=[f"{clip.name}: {problem}" for clip in clips for problem in clip.unexpected(clip.source.problems)],
         model_labelled=True,
+        tallies={"confusion": confusions(truth=truth, predicted=levels >= 0.5, classes=2)},
     )
 
 

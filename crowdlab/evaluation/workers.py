@@ -1,15 +1,13 @@
 """Independent jobs, spread over the cores."""
 
 import os
-import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from typing import TypeVar
 
 import cv2
-from joblib import Parallel, cpu_count, delayed
+from joblib import Parallel, cpu_count, delayed, parallel_config
 
+from crowdlab.interruptions import end_with_parent
 from crowdlab.outputs.terminal import progress_bar
 
 Item = TypeVar("Item")
@@ -32,25 +30,14 @@ def results_of(
     job: Callable[[Item], Result], items: Sequence[Item], workers: int | None, *, in_order: bool = True
 ) -> Iterator[Result]:
     count = max(1, min(worker_count(workers), len(items)))
-    pool = Parallel(count, return_as="generator" if in_order else "generator_unordered", batch_size=1)
-    return pool(delayed(_run)(job, item, count, os.getpid()) for item in items)
+    # Left to itself, joblib would give each worker all the threads that the environment allows this process.
+    with parallel_config("loky", inner_max_num_threads=(cores := max(1, cpu_count() // count))):
+        pool = Parallel(count, return_as="generator" if in_order else "generator_unordered", batch_size=1)
+        return pool(delayed(_run)(job, item, cores, os.getpid()) for item in items)
 
 
-def _run(job: Callable[[Item], Result], item: Item, workers: int, parent_id: int) -> Result:
-    if workers > 1:  # joblib shares the cores out for every library but this one
-        cv2.setNumThreads(max(1, cpu_count() // workers))
+def _run(job: Callable[[Item], Result], item: Item, cores: int, parent_id: int) -> Result:
     if os.getpid() != parent_id:
-        _end_with_parent(os.getppid())
+        cv2.setNumThreads(cores)  # joblib shares the cores out for every library but this one
+        end_with_parent()
     return job(item)
-
-
-@cache
-def _end_with_parent(parent_id: int) -> None:
-    """A worker whose command was killed would go on, and hold the folder that the user wants to resume."""
-
-    def watch() -> None:
-        while os.getppid() == parent_id:
-            time.sleep(0.2)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

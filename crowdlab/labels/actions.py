@@ -4,10 +4,10 @@ from pathlib import Path
 
 from crowdlab.errors import InputError
 from crowdlab.labels.clips import Clip
-from crowdlab.labels.footage import VIDEO_SUFFIXES
 from crowdlab.storage.finding import find_all
 from crowdlab.storage.pictures import PICTURE_SUFFIXES
 from crowdlab.video.frame_folder import natural_order
+from crowdlab.video.opening import VIDEO_SUFFIXES
 
 _MAX_ACTIONS = 100
 

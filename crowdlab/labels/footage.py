@@ -11,11 +11,8 @@ from crowdlab.errors import InputError
 from crowdlab.labels.clips import Clip
 from crowdlab.storage.pictures import PICTURE_SUFFIXES
 from crowdlab.video.frame_folder import natural_order
+from crowdlab.video.opening import VIDEO_SUFFIXES
 
-VIDEO_SUFFIXES = {
-    *(".3gp", ".asf", ".avi", ".dav", ".flv", ".h264", ".m2ts", ".m4v", ".mkv", ".mov"),
-    *(".mp4", ".mpeg", ".mpg", ".mts", ".ogv", ".ts", ".webm", ".wmv"),
-}
 _SPLIT_FOLDERS = {"train", "val", "valid", "validation", "test"}
 _CVAT_FRAME = re.compile(r"frame_(\d{6})")
 """Counted from 0."""

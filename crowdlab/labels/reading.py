@@ -1,7 +1,7 @@
 """Finds the footage and the labels under a path, and gives each label file to its reader."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from crowdlab.errors import InputError, one_of
@@ -9,30 +9,40 @@ from crowdlab.geometry.boxes import HEAD_DROP
 from crowdlab.labels import coco, cvat, masks, mot, tables, yolo
 from crowdlab.labels.clips import Clip, Part
 from crowdlab.labels.collector import Collector
-from crowdlab.labels.footage import VIDEO_SUFFIXES, Footage
+from crowdlab.labels.footage import Footage
 from crowdlab.storage.delimited import numbers_in, numeric_lines
 from crowdlab.storage.finding import find_all
 from crowdlab.storage.fingerprints import files_key
 from crowdlab.storage.model_files import digest
+from crowdlab.video.opening import VIDEO_SUFFIXES
 
 MAX_FILE_BYTES = 1_000_000_000
 _POINT_DROPS = {"heads": HEAD_DROP, "bodies": 0.45}
 _LABEL_SUFFIXES = (".json", ".xml", ".csv", ".tsv", ".txt")
 _YAML_SUFFIXES = (".yaml", ".yml")
 _UNREAD_SUFFIXES = (".json", ".xml", ".xlsx", ".xls", ".ods", ".mat")
-_NOT_LABELS = (*yolo.NAME_FILES, masks.LABEL_MAP, "_classes.csv", "run.json", "metrics.json", "predictions.csv")
+_NOT_LABELS = (
+    *yolo.NAME_FILES,
+    masks.LABEL_MAP,
+    "_classes.csv",
+    "run.json",
+    "metrics.json",
+    "predictions.csv",
+    "features.csv",
+    "job.json",
+)
 
 
 @dataclass(frozen=True)
 class OwnData:
-    root: Path
+    root: Path = field(compare=False)
     clips: list[Clip]
     point_drop: float
     """From the top of a person to their labelled point, in body heights."""
     model_labelled: bool
     notes: list[str]
     """What was read, and what was left out, in words."""
-    key: str
+    key: str = field(compare=False)
     """Changes with the footage and the labels."""
 
     @property

@@ -5,7 +5,7 @@ import torch
 
 from crowdlab.devices import device_for
 from crowdlab.matching.examples import Likeness, at_area, by_quadrant, example_paths, read_example, unit
-from crowdlab.storage.hub import loading_from_hub
+from crowdlab.storage.hub import hub_encoder
 
 _MEAN_RGB, _DEVIATION_RGB = np.array([[123.7, 116.3, 103.5], [58.4, 57.1, 57.4]], np.float32)
 
@@ -21,10 +21,8 @@ class LearnedMatcher:
         self.threshold, self._frame_area_px = threshold, frame_area_px
         paths = example_paths(examples)
         self.names, pictures = list(paths), [at_area(read_example(path), example_area_px) for path in paths.values()]
-        with loading_from_hub(model) as transformers:
-            self._model = transformers.AutoModel.from_pretrained(model, use_safetensors=True, trust_remote_code=False)
-            self._patch_px = self._model.config.patch_size
-        self._model.to(device_for(device)).eval()
+        self._patch_px, self._model = hub_encoder(model)
+        self._model.to(device_for(device))
         self._wanted = unit(np.array([self._features(one, example_area_px).mean(axis=(0, 1)) for one in pictures]))
 
     def compare(self, image: np.ndarray) -> Likeness:

@@ -1,7 +1,7 @@
 """Scores for labelled frames and pixels, as fractions."""
 
 import numpy as np
-from sklearn.metrics import precision_recall_fscore_support, roc_auc_score, roc_curve
+from sklearn.metrics import roc_auc_score, roc_curve
 
 
 def confusion(*, truth: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:
@@ -10,12 +10,17 @@ def confusion(*, truth: np.ndarray, predicted: np.ndarray, classes: int) -> np.n
     return np.bincount(truth[known].astype(int) * classes + predicted[known], minlength=classes**2).reshape(classes, -1)
 
 
+def confusions(*, truth: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:
+    """One for each item, which holds a single 1."""
+    return np.eye(classes**2, dtype=np.int8)[np.int_(truth) * classes + np.int_(predicted)].reshape(
+        -1, classes, classes
+    )
+
+
 def class_scores(counts: np.ndarray) -> list[dict[str, float]]:
     """Each class's precision, recall, F1 and intersection over union, from a confusion matrix."""
-    truth, predicted = np.indices(counts.shape).reshape(2, -1)
-    precision, recall, f1, _ = precision_recall_fscore_support(
-        truth, predicted, sample_weight=counts.ravel(), zero_division=0
-    )
+    hits, true, given = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
+    precision, recall, f1 = hits / given.clip(1), hits / true.clip(1), 2 * hits / (true + given).clip(1)
     rows = np.column_stack([precision, recall, f1, f1 / (2 - f1)])
     return [dict(zip(("precision", "recall", "f1", "iou"), row, strict=True)) for row in rows.tolist()]
 
@@ -29,6 +34,10 @@ def label_scores(counts: np.ndarray) -> dict[str, float]:
         "accuracy": float(counts.trace() / counts.sum()),
         "balanced_accuracy": float(np.mean([scores["recall"] for scores in present])),
     } | {name: float(np.mean([scores[name] for scores in reported])) for name in ("precision", "recall", "f1")}
+
+
+def pixel_scores(counts: np.ndarray) -> dict[str, float]:
+    return {"mean_iou": float(np.mean([scores["iou"] for scores in class_scores(counts)]))} | label_scores(counts)
 
 
 def ranking_scores(*, is_abnormal: np.ndarray, scores: np.ndarray) -> dict[str, float]:

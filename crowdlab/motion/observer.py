@@ -1,6 +1,8 @@
 """Measures how people move, once for all descriptors."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -10,7 +12,7 @@ from crowdlab.geometry.perspective import Perspective
 from crowdlab.geometry.resizing import resized
 from crowdlab.motion.flow import DenseFlow, flow_size_px
 from crowdlab.motion.patch_flow import PatchFlow
-from crowdlab.records import CrowdView, Frame, People, Sighting
+from crowdlab.records import CrowdView, Frame, People, Recent, Sighting, remembering
 
 _MARGIN = 0.3
 """The flow of a box depends on this much around it, in body heights."""
@@ -32,6 +34,7 @@ class MotionObserver:
     def __post_init__(self) -> None:
         self._previous: Frame | None = None
         self._previous_ids = np.zeros(0, int)
+        self._recent: Recent = ()
         self._perspective = Perspective()
         self._flow, self._patch_flow = DenseFlow(), PatchFlow()
         self._greyed: tuple[Frame | None, np.ndarray] = None, np.zeros((0, 0), np.uint8)
@@ -47,6 +50,8 @@ class MotionObserver:
         if not has_flow:  # a track that has just begun has no velocity yet
             people = people[np.isin(people.ids, known_ids)]
 
+        self._recent = remembering(self._recent, frame.time_s, people)
+        find_moves_px: Callable[[], np.ndarray] = partial(self._whole_moves_px, previous, frame)
         grid = (len(people), *particles.GRID)
         on_body, intensity, depth_gains = np.ones(grid, bool), np.zeros(grid, np.uint8), np.ones(len(people))
         velocities = np.broadcast_to(people.velocities[:, None, None], (*grid, 2))
@@ -62,6 +67,7 @@ class MotionObserver:
             if earlier is not None:
                 if self.is_exact:
                     moves_px = self._flow.steady_moves_px(earlier=earlier, later=grey)
+                    find_moves_px = moves_px.view
                 else:
                     boxes = _swept(people, gap_s) * size_px[0] / shape[1]
                     moves_px = self._patch_flow.steady_moves_px(earlier=earlier, later=grey, boxes=boxes)
@@ -71,9 +77,15 @@ class MotionObserver:
                 # Track velocities get no such gain: it would also magnify their mismatches.
                 depth_gains = self._perspective.depth_gain(people, round(shape[1] * frame.pixel_aspect))
         velocities = velocities * (frame.pixel_aspect, 1)
-        return CrowdView(
-            frame.time_s, people, on_body, intensity, velocities, depth_gains, frame.image, sighting.mask_logits
-        )
+        particle_grids = on_body, intensity, velocities, depth_gains, sighting.mask_logits
+        return CrowdView(*particle_grids, frame=frame, recent=self._recent, find_moves_px=find_moves_px)
+
+    def _whole_moves_px(self, previous: Frame | None, frame: Frame) -> np.ndarray:
+        """For a descriptor that asks where our own needed none, or only some."""
+        size_px = flow_size_px(np.asarray(frame.image).shape, 1.0, self.max_area_px)
+        pair = previous if previous and previous.image is not None else frame, frame
+        earlier, later = (cv2.cvtColor(resized(one, size_px), cv2.COLOR_BGR2GRAY) for one in pair)
+        return DenseFlow().steady_moves_px(earlier=earlier, later=later)
 
     def _size_px(self, shape: tuple[int, ...], people: People) -> tuple[int, int]:
         wanted = flow_size_px(shape, self.person_height_px / np.median(people.heights_px), self.max_area_px)

@@ -13,16 +13,15 @@ from crowdlab.geometry.linking import Labeller
 from crowdlab.geometry.resizing import resize
 from crowdlab.geometry.silhouettes import Silhouette, as_people, silhouettes_in
 from crowdlab.motion.flow import DenseFlow, flow_size_px
-from crowdlab.records import Frame, People, Sighting
+from crowdlab.records import Frame, People, Sighting, View, remembering
 
 _HEIGHT_MEMORY_FRAMES = 600
 
 
 @dataclass(frozen=True)
-class SilhouetteView:
-    """Pixels are those of `image`, which is a shrunk copy of a large frame."""
+class SilhouetteView(View):
+    """In these further parts, pixels are those of `image`, which is a shrunk copy of a large frame."""
 
-    time_s: float
     gap_s: float
     """Since the previous view; infinite for the first."""
     image: np.ndarray
@@ -64,15 +63,18 @@ class SilhouetteObserver:
         silhouettes = silhouettes_in(sighting, grey.shape)
         if silhouettes:
             self._heights_px.append(median(silhouette.height_px for silhouette in silhouettes))
+        moves_px = self._flow.moves_px(earlier=previous.grey if previous else grey, later=grey)
         self._previous = SilhouetteView(
-            frame.time_s,
             frame.time_s - previous.time_s if previous else np.inf,
             image,
             grey,
             cv2.resize(sighting.mask_logits, size_px) > 0,
             silhouettes,
             self._labeller.label(as_people(silhouettes)).ids.tolist(),
-            self._flow.moves_px(earlier=previous.grey if previous else grey, later=grey),
+            moves_px,
             median(self._heights_px or [grey.shape[0] / 4]),
+            frame=frame,
+            recent=remembering(previous.recent if previous else (), frame.time_s, people),
+            find_moves_px=moves_px.view,
         )
         return self._previous

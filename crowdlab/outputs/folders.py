@@ -30,7 +30,7 @@ _FILES = {
         *("summary.json", "trajectories.txt", "progress.json", "annotated.from-*.mp4", "stages.from-*.mp4"),
         f"masks/{'[0-9]' * 6}*.png",
     ),
-    "eval": ("run.json", "metrics.json", "predictions.csv"),
+    "eval": ("run.json", "metrics.json", "predictions.csv", "tallies.npz", "features.csv"),
     "train": _MODEL_FILES,
     "adapt": (*_MODEL_FILES, f"{MODEL_LABELS}/annotations/instances_default.json", f"{MODEL_LABELS}/images/*.jpg"),
 }
@@ -44,6 +44,15 @@ def folder_name(stem: str, attempt: int = 1) -> str:
     name = re.sub(r"[^\w.-]+", "_", stem)[:_MAX_NAME_LENGTH].strip("._") or "run"
     name = re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", r"\1_", name)
     return name if attempt == 1 else f"{name}-{attempt}"
+
+
+def distinct_names(locations: list[str]) -> list[str]:
+    """Distinct even on a file system that ignores case."""
+    names: dict[str, str] = {}
+    for stem in (Path(location).resolve().stem for location in locations):
+        name = next(name for n in itertools.count(1) if (name := folder_name(stem, n)).lower() not in names)
+        names[name.lower()] = name
+    return list(names.values())
 
 
 def new_folder(stem: str) -> Path:

@@ -14,6 +14,7 @@ from crowdlab.evaluation import own_anomalies
 from crowdlab.evaluation.descriptions import described
 from crowdlab.evaluation.frame_table import FrameTable
 from crowdlab.evaluation.one_class import WITH_MOVERS
+from crowdlab.storage.code_keys import outside_targets
 from crowdlab.storage.model_files import MOVER_BANDS
 from crowdlab.training import anomaly
 
@@ -29,8 +30,8 @@ _ONE_CLASS_ALARM = {"alarm.raise_score": 0.5, "alarm.clear_score": 0.4}
 def check_learnable(clips: list[LabelledClip], settings: Settings) -> None:
     if sum(np.sum(clip.labels == NORMAL) / clip.labels_per_s for clip in clips) < _MIN_NORMAL_S:
         raise InputError(f"An anomaly model needs at least {_MIN_NORMAL_S:g} s of normal footage to learn from.")
-    choices = settings["choices"]
-    is_savable = choices["selector"] not in ("none", "random") and choices["classifier"] != "forest"
+    is_ours = not any(outside_targets([settings["selector"], settings["classifier"]]))
+    is_savable = is_ours and settings["choices"]["selector"] not in ("none", "random")
     if any(ABNORMAL in clip.labels for clip in clips) and not is_savable:
         raise InputError("A model that is saved needs a genetic selector and a neuro-fuzzy classifier.")
 
@@ -46,7 +47,8 @@ def fit_anomalies(clips: list[LabelledClip], settings: Settings, path: Path) -> 
         model = _rules(clips, meanings, settings)
         scores = model.scores(table.values, table.columns)
         # Not those of the settings, which may have come with the starting model, and be on its scale.
-        usual = settings_from([f"classifier={settings['choices']['classifier']}"])["alarm"]
+        own = [f"config_dir={settings['config_dir']}"] * bool(settings.get("config_dir"))
+        usual = settings_from([f"classifier={settings['choices']['classifier']}", *own])["alarm"]
         tuning = {f"alarm.{key}": usual[key] for key in ("raise_score", "clear_score")}
     else:
         rows, scores = _one_class(table)

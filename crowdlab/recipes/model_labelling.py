@@ -18,8 +18,6 @@ from crowdlab.segmentation.channels import STRIDE_PX
 from crowdlab.segmentation.detector import NetworkDetector
 from crowdlab.segmentation.hub import HubDetector
 from crowdlab.storage.atomic import replacing
-from crowdlab.storage.cache import cached_arrays
-from crowdlab.storage.fingerprints import array_key, code_key, data_key, key_of
 from crowdlab.training.refining import Evidence, refined
 from crowdlab.video.frame_folder import FrameFolder
 from crowdlab.video.video_file import VideoFile
@@ -35,7 +33,10 @@ _MAGNIFICATION = 1.8
 def write_model_labels(source: FrameFolder | VideoFile, settings: Settings, folder: Path, budget_s: float) -> None:
     """It stops early if time runs out, so frames are taken in an order whose every beginning is well spread."""
     start_s, scene = perf_counter(), scene_from(settings)
-    teacher = HubDetector(settings["teacher"], settings["device"], _TEACHER_MIN_SCORE, settings["tiling"])
+    # Its results are kept, so that an interrupted labelling costs little to do again.
+    teacher = HubDetector(
+        settings["teacher"], settings["device"], _TEACHER_MIN_SCORE, settings["tiling"], keeps_results=True
+    )
     length = source.expected_frames or max(frame.number for frame in source)
     spread = 1 + (length * qmc.Halton(1, scramble=False).random(4 * settings["frames"])[1:, 0]).astype(int)
     numbers = list(dict.fromkeys(spread.tolist()))[: settings["frames"]]
@@ -52,7 +53,7 @@ def write_model_labels(source: FrameFolder | VideoFile, settings: Settings, fold
                 with replacing(folder / "images" / name) as scratch:
                     scratch.write_bytes(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 97])[1].tobytes())
                 witnesses = {
-                    "teacher": _taught(teacher, frame := scene.blank(frame), settings),
+                    "teacher": teacher.detect(frame := scene.blank(frame)).people,
                     "tracks": follow(frames, settings, detector=detector).final.get(number, People.nobody()),
                     **_candidates(detector, frame),
                 }
@@ -76,16 +77,3 @@ def _candidates(detector: NetworkDetector, frame: Frame) -> dict[str, People]:
     sighting, image = detector.detect(frame), np.asarray(frame.image)
     scale = STRIDE_PX * len(np.asarray(sighting.mask_logits)) / len(image)
     return {"network": sighting.people, "magnified": detector.look(image, _MAGNIFICATION * scale).people}
-
-
-def _taught(teacher: HubDetector, frame: Frame, settings: Settings) -> People:
-    """Kept, so that an interrupted labelling costs little to do again."""
-
-    def compute() -> dict[str, np.ndarray]:
-        people = teacher.detect(frame).people
-        return {"boxes": people.boxes, "scores": people.scores}
-
-    folder = Path(settings["teacher"])
-    model = data_key(folder) if folder.is_dir() else settings["teacher"]
-    key = key_of(array_key(np.asarray(frame.image)), model, settings["tiling"], code_key({}))
-    return People(**cached_arrays("teacher", key, compute))

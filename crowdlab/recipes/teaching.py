@@ -24,7 +24,8 @@ from crowdlab.training.splitting import split_clips
 
 _FREE_SETTINGS = {
     *("out", "overwrite", "overridden", "check_only", "minutes", "workers", "device", "false_alarms_per_hour"),
-    *("data", "data_root", "scene", "weights", "models"),  # paths: their contents count
+    *("data", "data_root", "scene", "weights", "models", "config_dir"),  # paths: their contents count
+    "cache",
 }
 """May differ when a training is resumed."""
 _WARM_UP_STEPS, _FALLING_SHARE = 50, 0.8

@@ -8,18 +8,17 @@ from typing import Any
 
 from crowdlab.assembly import Settings, settings_from
 from crowdlab.errors import InputError
+from crowdlab.evaluation.keys import inputs_key
 from crowdlab.evaluation.running import evaluate
 from crowdlab.evaluation.saving import save
 from crowdlab.outputs.folders import folder_name
-from crowdlab.storage.fingerprints import code_key, data_key, key_of
-from crowdlab.storage.model_files import digest
+from crowdlab.storage.code_keys import saved_code_key
+from crowdlab.storage.fingerprints import data_key, key_of
 
 Metrics = dict[str, Any]
 """As `metrics.json` holds them."""
 
 _SEEDED_BENCHMARKS = ("umn", "med")
-_UNUSED_CODE = ("cli.py", "commands", "reproduction", "downloads", "recipes", "labels")
-_UNUSED_SETTINGS = ("data_root", "models", "workers")
 
 
 @dataclass(frozen=True)
@@ -90,6 +89,4 @@ class Workshop:
         )
 
     def _key(self, job: Job, settings: Settings) -> str:
-        used = {key: value for key, value in settings.items() if key not in _UNUSED_SETTINGS}
-        network = digest(Path(settings["models"]["network"]))
-        return key_of(used, network, self.data_keys[job.benchmark], code_key(used, without=_UNUSED_CODE))
+        return key_of(inputs_key(settings, self.data_keys[job.benchmark]), saved_code_key(settings))

@@ -1,24 +1,15 @@
 """The tables as HTML, Markdown and LaTeX."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
-
+from crowdlab.outputs.markup import templates_of
 from crowdlab.reproduction.cells import Cell, Measure, Table, measured
 from crowdlab.reproduction.jobs import Job, Metrics
 from crowdlab.storage.atomic import replacing
 
 PAGES = ("tables.html", "tables.md", "tables.tex")
 CHART = "figure18.svg"
-_LATEX = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "±": r"$\pm$",
-    '"': "''",
-} | {mark: f"\\{mark}" for mark in "&%$#_{}"}
 
 
 @dataclass(frozen=True)
@@ -54,15 +45,6 @@ def fill(table: Table, results: dict[Job, Metrics], seeds: list[int], recorded: 
 
 
 def render(name: str, tables: list[FilledTable], seeds: list[int], remarks: list[str]) -> str:
-    environment = Environment(
-        loader=PackageLoader("crowdlab.reproduction", "templates"),
-        autoescape=select_autoescape(("html.jinja", "svg.jinja")),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["tex"] = lambda text: "".join(_LATEX.get(letter, letter) for letter in text)
-    environment.filters["md"] = lambda text: re.sub(r"[\\`*_<>|&]|\](?=\()", r"\\\g<0>", text)
     reading = [
         "Rows marked as quoted are copied from Abdullah and Jalal (2022), and were not run. Rows named paper are their "
         "method as crowdlab builds it, and rows named default are crowdlab's own.",
@@ -74,8 +56,10 @@ def render(name: str, tables: list[FilledTable], seeds: list[int], remarks: list
         "tolerance is twice the recorded spread plus: 1.5 points for a rate, 5% and 0.05 for a count error, 10% and "
         "0.1 s for a delay, 15% and 10 for a tally.",
     ]
-    return environment.get_template(f"{name}.jinja").render(
-        tables=tables, reading=reading, remarks=remarks, chart=CHART
+    return (
+        templates_of("crowdlab.reproduction")
+        .get_template(f"{name}.jinja")
+        .render(tables=tables, reading=reading, remarks=remarks, chart=CHART)
     )
 
 

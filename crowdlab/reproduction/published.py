@@ -1,5 +1,7 @@
 """Figures quoted from Abdullah and Jalal (2022). Numbers in brackets are that paper's references."""
 
+from typing import Any
+
 COUNTING = ["1.69", "2.09", "2.57", "4.34"]
 """MAE and "MSE" on UCSD, then on Mall."""
 COUNTING_RIVALS = {
@@ -47,3 +49,19 @@ SCENE_RIVALS = {
     "MMAV [69]": ["", "", "", "90.0"],
     "PGM-based IEC [62]": ["87.43", "83.21", "90.63", "86.06"],
 }
+
+
+def scores_for(benchmark: str, settings: dict[str, Any]) -> dict[str, dict[str, float]]:
+    """By method, in the units of `metrics.json`: the paper's own, and in counting the best rival that it quotes."""
+    ours, rivals = dict[str, float](), dict[str, dict[str, float]]()
+    if benchmark in TRACKING:
+        at = 2 * (benchmark == "mall")
+        ours = {"mae": float(COUNTING[at]), "rmse": float(COUNTING[at + 1])}
+        ours |= {"tracking_accuracy": float(TRACKING[benchmark]) / 100}
+        name = min(COUNTING_RIVALS, key=lambda name: float(COUNTING_RIVALS[name][at] or "inf"))
+        rivals = {
+            name.partition(" [")[0]: dict(zip(("mae", "rmse"), map(float, COUNTING_RIVALS[name][at:]), strict=False))
+        }
+    elif benchmark in BALANCED_ACCURACY and settings.get("classes", "binary") == "binary":
+        ours = {"balanced_accuracy": float(BALANCED_ACCURACY[benchmark]) / 100}
+    return {"Abdullah and Jalal": ours} | rivals

@@ -22,6 +22,13 @@ Backend = Callable[[np.ndarray], np.ndarray | Peaks]
 """From one RGB picture, whose sides divide by 32, to its maps `(channels, rows, columns)` or just their peaks."""
 
 _OWN_HOST = NetworkHost("cuda")
+_EXPORT = """
+import pathlib, sys, crowdlab.startup
+with crowdlab.startup.sparing_collections():
+    from crowdlab.segmentation.exporting import exported
+weights, out = map(pathlib.Path, sys.argv[1:])
+out.write_bytes(exported(weights))
+"""
 
 
 def load_backend(
@@ -67,14 +74,7 @@ def _exported(weights: Path) -> dict[str, np.ndarray]:
     """In a process of its own if PyTorch is not loaded, since it would hold 700 MB for the rest of the run."""
     if "torch" not in sys.modules:
         with TemporaryDirectory() as folder:
-            words = [
-                sys.executable,
-                "-P",
-                "-m",
-                "crowdlab.segmentation.exporting",
-                weights,
-                path := Path(folder, "onnx"),
-            ]
+            words = [sys.executable, "-P", "-c", _EXPORT, weights, path := Path(folder, "onnx")]
             if subprocess.run(list(map(str, words)), capture_output=True).returncode == 0:
                 return {"onnx": np.fromfile(path, np.uint8)}
     from crowdlab.segmentation.exporting import exported  # after a failure too, to raise its error here

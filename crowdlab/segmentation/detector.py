@@ -6,16 +6,18 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from crowdlab.devices import device_for
 from crowdlab.errors import InputError
 from crowdlab.geometry.resizing import resize
 from crowdlab.records import Frame, Sighting
-from crowdlab.segmentation.backends import load_backend
+from crowdlab.segmentation.backends import Backend, load_backend
 from crowdlab.segmentation.channels import SIDE_MULTIPLE_PX
 from crowdlab.segmentation.compiled import CompiledNetwork
 from crowdlab.segmentation.decoding import decode, decode_classes
 from crowdlab.segmentation.hosting import NetworkHost
 from crowdlab.segmentation.patching import Patching
 from crowdlab.segmentation.peaks import Peaks
+from crowdlab.segmentation.remembering import Remembering, network_key
 from crowdlab.segmentation.working_scale import WorkingScale
 from crowdlab.storage.model_files import read_header
 
@@ -33,6 +35,7 @@ class NetworkDetector:
         is_exact: bool = True,
         may_cache: bool = True,
         host: NetworkHost | None = None,
+        keeps_results: bool = False,
     ) -> None:
         """An exact detector does without `patching`, and so does one on a GPU, which has no need of it."""
         self.classes: list[str] = read_header(Path(weights), "network")[0].get("classes", [])
@@ -42,6 +45,9 @@ class NetworkDetector:
         self._backend = load_backend(
             Path(weights), device, min_score, is_exact=is_exact, may_cache=may_cache, host=host
         )
+        self._network: Backend = self._outputs
+        if keeps_results and is_exact:
+            self._network = Remembering(self._outputs, network_key(Path(weights), device_for(device), min_score))
         self._patching = None
         if patching and isinstance(self._backend, CompiledNetwork) and not (is_exact or self.classes):
             self._backend.expect_sheets()
@@ -63,12 +69,15 @@ class NetworkDetector:
     def look(self, image: np.ndarray, scale: float, pixel_aspect: float = 1.0) -> Sighting:
         """One pass."""
         size_px = working_size_px((len(image), round(image.shape[1] * pixel_aspect)), scale)
-        maps = self._backend(cv2.cvtColor(resize(image, size_px), cv2.COLOR_BGR2RGB))
-        if isinstance(maps, Peaks):
-            return decode(maps, image.shape)
-        if self.classes:
-            return decode_classes(maps, image.shape, np.array(self.classes) == PERSON_CLASS)
-        return decode(Peaks.of(maps, self._min_score), image.shape)
+        outputs = self._network(cv2.cvtColor(resize(image, size_px), cv2.COLOR_BGR2RGB))
+        if isinstance(outputs, Peaks):
+            return decode(outputs, image.shape)
+        return decode_classes(outputs, image.shape, np.array(self.classes) == PERSON_CLASS)
+
+    def _outputs(self, picture: np.ndarray) -> np.ndarray | Peaks:
+        """Whole maps only from a network with classes."""
+        maps = self._backend(picture)
+        return maps if isinstance(maps, Peaks) or self.classes else Peaks.of(maps, self._min_score)
 
 
 def working_size_px(shape: tuple[int, ...], scale: float) -> tuple[int, int]:

@@ -1,7 +1,6 @@
 """The network as ONNX."""
 
 import io
-import sys
 import warnings
 from pathlib import Path
 
@@ -31,7 +30,3 @@ def exported(weights: Path) -> bytes:
     model = onnx.load_model_from_string(graph.getvalue())
     onnx.helper.set_model_props(model, {HEADER_KEY: header_of("network", *read_header(weights, "network"))})
     return model.SerializeToString()
-
-
-if __name__ == "__main__":
-    Path(sys.argv[2]).write_bytes(exported(Path(sys.argv[1])))

@@ -1,6 +1,8 @@
 """Finds people with any `transformers` object detector."""
 
 import itertools
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import cv2
@@ -12,7 +14,10 @@ from crowdlab.devices import device_for
 from crowdlab.errors import InputError
 from crowdlab.records import PERSON_NAMES, Frame, People, Sighting
 from crowdlab.segmentation.precision import quickest_precision
-from crowdlab.storage.hub import loading_from_hub
+from crowdlab.segmentation.remembering import network_key
+from crowdlab.storage.cache import Arrays, cached_arrays
+from crowdlab.storage.fingerprints import array_key, key_of
+from crowdlab.storage.hub import hub_detector
 
 Tile = tuple[int, int, int, int]
 """`x1, y1, x2, y2`."""
@@ -31,18 +36,27 @@ _MAX_ZOOM, _MIN_INPUT_PX = 1.67, 480
 class HubDetector:
     finds_masks = False
 
-    def __init__(self, model: str, device: str, min_score: float, tiling: int) -> None:
+    def __init__(self, model: str, device: str, min_score: float, tiling: int, keeps_results: bool = False) -> None:
         """`model` is a name on the Hugging Face hub, or a folder. A busy view is divided up to `tiling` times."""
         self._device, self._min_score, self._tiling = torch.device(device_for(device)), min_score, tiling
-        self._processor, self._model = _loaded(model)
+        self._processor, self._model = hub_detector(model)
         names = self._model.to(self._device, memory_format=torch.channels_last).config.id2label
         self._person = [i for i, name in names.items() if name.lower() in PERSON_NAMES or len(names) == 1]
         if not self._person:
             raise InputError(f"{model} has no class named 'person'.")
+        revision = Path(model) if Path(model).is_dir() else (model, getattr(self._model.config, "_commit_hash", None))
+        self._key = keeps_results and network_key(
+            revision, version("transformers"), device_for(device), min_score, tiling
+        )
 
     def detect(self, frame: Frame) -> Sighting:
+        def compute() -> Arrays:
+            people = merged(self._survey(image, (0, 0, image.shape[1], image.shape[0]), self._tiling))
+            return {"boxes": people.boxes, "scores": people.scores}
+
         image = np.asarray(frame.image)
-        return Sighting(merged(self._survey(image, (0, 0, image.shape[1], image.shape[0]), self._tiling)))
+        found = cached_arrays("teacher", key_of(self._key, array_key(image)), compute) if self._key else compute()
+        return Sighting(People(**found))
 
     @torch.inference_mode()
     def look(self, image: np.ndarray, tile: Tile, zoom: float | None = None) -> People:
@@ -91,12 +105,3 @@ class HubDetector:
 def merged(findings: list[People]) -> People:
     people = People(np.concatenate([p.boxes for p in findings]), np.concatenate([p.scores for p in findings]))
     return people[nms(torch.from_numpy(people.boxes), torch.from_numpy(people.scores), _DUPLICATE_IOU).numpy()]
-
-
-def _loaded(model: str) -> tuple[Any, Any]:
-    with loading_from_hub(model) as transformers:
-        processor = transformers.AutoImageProcessor.from_pretrained(model, trust_remote_code=False)
-        detector = transformers.AutoModelForObjectDetection.from_pretrained(
-            model, use_safetensors=True, trust_remote_code=False
-        )
-    return processor, detector.eval()

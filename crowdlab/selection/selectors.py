@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import softmax
 from sklearn import config_context
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, clone
 from sklearn.feature_selection import SelectorMixin
@@ -24,6 +25,16 @@ def narrowed(estimator: Any, chosen: np.ndarray) -> Any:
     if getattr(copy, "columns", None) is not None:
         copy.columns = [name for name, kept in zip(copy.columns, chosen, strict=True) if kept]
     return copy
+
+
+def chances_of(fitted: Any, values: np.ndarray) -> np.ndarray:
+    """A column for each of its `classes_`. Without probabilities, its margins serve, or else its answers."""
+    if hasattr(fitted, "predict_proba"):
+        return fitted.predict_proba(values)
+    if not hasattr(fitted, "decision_function"):
+        return (fitted.predict(values)[:, None] == fitted.classes_).astype(float)
+    margins = fitted.decision_function(values)
+    return softmax(np.column_stack([np.zeros(len(margins)), margins]) if margins.ndim == 1 else margins, axis=1)
 
 
 class _Selector(SelectorMixin, BaseEstimator):
@@ -81,7 +92,7 @@ class GeneticSelector(MetaEstimatorMixin, _Selector):
             for train, test in folds:
                 weighted = {} if sample_weight is None else {"sample_weight": weight[train]}
                 model.fit(subset[train], truth[train], **weighted)
-                chances[np.ix_(test, model.classes_)] = model.predict_proba(subset[test])
+                chances[np.ix_(test, model.classes_)] = chances_of(model, subset[test])
             if self.fitness == "squared_error":
                 merits = -((chances - np.eye(len(classes))[truth]) ** 2).sum(axis=1) / 2
             else:

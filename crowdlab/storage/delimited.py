@@ -3,11 +3,12 @@
 import csv
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
 from crowdlab.errors import InputError
+from crowdlab.storage.atomic import replacing
 
 Row = dict[str, str]
 
@@ -23,6 +24,16 @@ _FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[-+=@])")
 def as_text(cell: str) -> str:
     """For a CSV file, so that no spreadsheet runs it as a formula."""
     return _FORMULA.sub("'", cell)
+
+
+def write_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]], float_format: str = "") -> None:
+    def written(cell: object) -> object:
+        return (
+            as_text(cell) if isinstance(cell, str) else format(cell, float_format) if isinstance(cell, float) else cell
+        )
+
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(map(written, row) for row in itertools.chain([header], rows))
 
 
 def numeric_lines(path: Path, *, has_header: bool = True) -> Iterator[tuple[int, str]]:

@@ -3,30 +3,40 @@
 import hashlib
 import inspect
 import json
-import sys
-from collections.abc import Iterator
-from functools import cache
-from importlib.metadata import version
+import os
+import pickle
+import uuid
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from hydra.utils import get_object
 
 from crowdlab.storage.finding import find_all
-
-_PACKAGE = Path(__file__).parents[1]
-_LIBRARIES = ("numpy", "scipy", "scikit-learn", "opencv-python-headless", "openvino", "torch", "av")
+from crowdlab.storage.model_files import digest
 
 
 def key_of(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=repr).encode()).hexdigest()[:24]
 
 
+def content_key(*parts: Any) -> str:
+    """Of values, arrays and records, and of the bytes of each file among them, wherever that file lies."""
+    try:
+        return key_of(_content(parts))
+    except (
+        RecursionError,
+        pickle.PicklingError,
+        TypeError,
+    ):  # a user's object that cannot be read through matches nothing
+        return key_of(uuid.uuid4())
+
+
 def data_key(path: Path) -> str:
     """Of a file or a tree, by names, sizes and times of change."""
-    files = [path] if path.is_file() else [file for file in find_all(path, "*") if file.is_file()]
-    return key_of(path.resolve(), files_key(files))
+    return key_of(path.resolve(), files_key([path] if path.is_file() else _files_under(path)))
 
 
 def files_key(files: list[Path]) -> str:
@@ -37,22 +47,50 @@ def array_key(array: np.ndarray) -> str:
     return key_of(array.shape, hashlib.sha256(array.tobytes()).hexdigest())
 
 
-def code_key(settings: Any, *, without: tuple[str, ...] = ()) -> str:
-    """Of the libraries, our packages but those named, and the folder of each outside `_target_` in the settings."""
-    outside = {path.parent for path in _outside_files(settings)}
-    texts = [path.read_bytes() for folder in sorted(outside) for path in sorted(folder.glob("*.py"))]
-    return key_of(_own_code_key(without), texts)
+def _content(value: Any) -> Any:
+    match value:
+        case None | int() | float():
+            return value
+        case str():
+            return value, _named_content(value)
+        case Path() if value.is_dir():
+            return [(file.relative_to(value).parts, _content(file)) for file in _files_under(value)]
+        case Path():
+            return value.is_file() and _digest(value, *_stamp(value))
+        case np.ndarray() | np.generic():
+            return _content(value.tolist()) if value.dtype.hasobject else (value.dtype.str, array_key(np.array(value)))
+        case Mapping():
+            return [(repr(key), _content(item)) for key, item in value.items()]
+        case list() | tuple():
+            return list(map(_content, value))
+        case partial():
+            return _content((value.func, value.args, value.keywords))
+    if inspect.isroutine(value) or inspect.isclass(value):
+        closure = [cell.cell_contents for cell in getattr(value, "__closure__", None) or ()]
+        return value.__qualname__, _content((closure, inspect.ismethod(value) and value.__self__))
+    if is_dataclass(value):
+        return _content([type(value), *(getattr(value, field.name) for field in fields(value) if field.compare)])
+    if hasattr(value, "files") and type(value).__module__.startswith("crowdlab."):  # a source, whatever it has read
+        return _content((value.fps, value.files))
+    return type(value).__qualname__, _content(vars(value)) if hasattr(value, "__dict__") else pickle.dumps(value)
+
+
+def _named_content(text: str) -> Any:
+    """A setting may name a file or a folder that its stage reads. A bare word is not taken for a folder."""
+    if os.path.isfile(text):  # noqa: PTH113 (unlike Path's, it never raises)
+        return _content(Path(text))
+    is_folder = os.path.isdir(text) and Path(text).name not in (text, "", "..")  # noqa: PTH112
+    return is_folder and data_key(Path(text))
+
+
+def _files_under(folder: Path) -> list[Path]:
+    return [path for path in find_all(folder, "*") if path.is_file()]
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    return (facts := path.stat()).st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns
 
 
 @cache
-def _own_code_key(without: tuple[str, ...]) -> str:
-    paths = (path for path in sorted(_PACKAGE.rglob("*.py")) if path.relative_to(_PACKAGE).parts[0] not in without)
-    return key_of(sys.version_info[:2], [version(name) for name in _LIBRARIES], [path.read_bytes() for path in paths])
-
-
-def _outside_files(settings: Any) -> Iterator[Path]:
-    if isinstance(settings, dict):
-        if not str(target := settings.get("_target_", "crowdlab.")).startswith("crowdlab."):
-            yield Path(inspect.getfile(get_object(target)))
-        for value in settings.values():
-            yield from _outside_files(value)
+def _digest(path: Path, *stamp: int) -> str:
+    return digest(path)

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.utils import get_tags
 
-from crowdlab.selection.selectors import narrowed
+from crowdlab.selection.selectors import chances_of, narrowed
 
 _SELECTION_ROWS, _FITTING_ROWS = 1500, 6000
 """Neighbouring frames are near copies, so more rows than these cost time and teach little."""
@@ -38,7 +38,7 @@ class Learner:
     def chances(self, values: np.ndarray, classes: int) -> np.ndarray:
         """`(rows, classes)`, for labels that count from 0. A class that training never saw has none."""
         chances = np.zeros((len(values), classes))
-        chances[:, self._fitted.classes_] = np.nan_to_num(self._fitted.predict_proba(values[:, self.chosen]))
+        chances[:, self._fitted.classes_] = np.nan_to_num(chances_of(self._fitted, values[:, self.chosen]))
         return chances
 
 

@@ -7,11 +7,15 @@ from pathlib import Path
 from crowdlab.errors import InputError
 from crowdlab.storage.pictures import PICTURE_SUFFIXES
 from crowdlab.video.feeds import NetworkFeed, NotLiveError, WebcamFeed
-from crowdlab.video.frame_folder import FrameFolder
+from crowdlab.video.frame_folder import FrameFolder, natural_order
 from crowdlab.video.live_stream import LiveStream
 from crowdlab.video.receiver import Feed
 from crowdlab.video.video_file import VideoFile
 
+VIDEO_SUFFIXES = {
+    *(".3gp", ".asf", ".avi", ".dav", ".flv", ".h264", ".m2ts", ".m4v", ".mkv", ".mov"),
+    *(".mp4", ".mpeg", ".mpg", ".mts", ".ogv", ".ts", ".webm", ".wmv"),
+}
 _ADDRESS = re.compile(r"[^/\\]*://|(rtsps?|https?)\b.*[:;]|(?!\w:[/\\])[^/\\]*:(.*@|\d+/)|.*\?.*=|[\d.]{7,}/", re.I)
 """A mistyped one too, which must not be echoed as a missing file."""
 _WEBCAM = re.compile(r"(?:webcam:|/dev/video)?(\d{1,3})")
@@ -28,6 +32,15 @@ def feed_at(location: str | Path) -> Feed | None:
     if webcam := _WEBCAM.fullmatch(text):
         return WebcamFeed(int(webcam[1]))
     return NetworkFeed(text) if _ADDRESS.match(text) else None
+
+
+def videos_in(location: str) -> list[str]:
+    """Those directly in a folder, unless it has more pictures than videos, which makes it a folder of frames."""
+    if not os.path.isdir(location) or Path(location, "img1").is_dir():  # noqa: PTH112
+        return []
+    files = sorted(Path(location).glob("[!.]*"), key=natural_order)
+    videos, pictures = ([f for f in files if f.suffix.lower() in kind] for kind in (VIDEO_SUFFIXES, PICTURE_SUFFIXES))
+    return list(map(str, videos)) if len(videos) >= len(pictures) else []
 
 
 def open_feed(feed: Feed, fps: float | None, **live: float) -> LiveStream | VideoFile:

@@ -1,0 +1,47 @@
+"""`crowdlab cache fill`: downloads and computes beforehand what the jobs of a command will need."""
+
+from crowdlab.assembly import Settings, is_for_launcher, settings_from, stage_from
+from crowdlab.benchmarks.clips import ClipSet
+from crowdlab.errors import InputError, one_of
+from crowdlab.evaluation.frame_table import FrameTable
+from crowdlab.evaluation.running import evaluate, is_seeded, load_data, scorer_of
+from crowdlab.outputs.terminal import console
+from crowdlab.recipes.course import is_from_encoder, starting_network
+from crowdlab.storage.hub import hub_detector, hub_encoder
+from crowdlab.sweeps.expanding import by_key, expanded
+
+
+def command(words: list[str], overrides: list[str]) -> int:
+    """It takes a sweep's own words. The status is 1 if some job's needs could not be met, and 2 if none's could."""
+    one_of("The command to fill the cache for", name := " ".join(words) or "eval", ("eval", "train", "adapt", "run"))
+    one_of("compute", compute := by_key(overrides).get("compute", "true").lower(), ("true", "false"))
+    jobs = expanded([o for o in overrides if not is_for_launcher(o) and not o.startswith(("compute=", "out="))])
+    failures = 0
+    for job in jobs:
+        try:
+            _download(settings := settings_from(job, name))
+            if name == "eval" and compute == "true":
+                _compute(settings)
+            console().print(f"Ready: crowdlab {name} {' '.join(job)}")
+        except InputError as error:
+            failures += 1
+            console(stderr=True).print(f"crowdlab: {' '.join(job)}: {error}")
+    return 2 if failures == len(jobs) else min(failures, 1)
+
+
+def _download(settings: Settings) -> None:
+    stage_from(settings, "detector")  # which exports our network, or downloads a hub's
+    if "teacher" in settings:
+        hub_detector(settings["teacher"])
+    if model := (settings.get("matcher") or {}).get("model"):
+        hub_encoder(model)
+    if is_from_encoder(settings):
+        starting_network(settings)
+
+
+def _compute(settings: Settings) -> None:
+    """All that comes before the seed."""
+    if is_seeded(scorer_of(settings)) and isinstance(data := load_data(settings), ClipSet):
+        FrameTable.of(data.clips, data.classes, settings)
+    else:
+        evaluate(settings)
