@@ -53,7 +53,7 @@ class Bootstrap:
         }
 
     def interval(self, draws: np.ndarray) -> tuple[float, float]:
-        """95%, by percentiles that are widened for few units (Hesterberg 2015)."""
+        """95%, by percentiles that are widened by Student's t where the units are few."""
         tail = stats.norm.cdf(np.sqrt(self.size / (self.size - 1)) * stats.t.ppf(_TAIL, self.size - 1))
         low, high = np.nanquantile(draws[1:], [tail, 1 - tail])
         return float(low), float(high)
