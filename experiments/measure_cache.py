@@ -25,6 +25,7 @@ def row(job: str) -> list[str]:
         (cold_s, cold), (seed_s, _), (_, warm) = run("cold"), run("seed", "seed=1"), run("warm")
         if warm != cold:
             raise SystemExit(f"{job} gives other figures from the cache.")
+        print(job, {name: round(value, 4) for name, value in cold.items() if isinstance(value, float)}, flush=True)
         size_gb = sum(path.stat().st_size for path in Path(folder, "cache").rglob("*.npz")) / 1e9
     return [f"`{job}`", f"{cold_s:.0f} s", f"{seed_s:.1f} s", f"{cold_s / seed_s:.0f}x", f"{size_gb:.1f} GB"]
 
