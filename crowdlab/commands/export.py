@@ -1,6 +1,5 @@
 """`crowdlab export`: writes the network as ONNX, and checks that it gives the same maps."""
 
-import shutil
 from pathlib import Path
 
 import cv2
@@ -13,7 +12,7 @@ from crowdlab.outputs.terminal import console
 from crowdlab.segmentation.backends import compiled_backend, torch_backend
 from crowdlab.segmentation.exporting import exported
 from crowdlab.simulation.clip import BUILT_IN_SCENE, SimulatedClip
-from crowdlab.storage.atomic import replacing
+from crowdlab.storage.atomic import copy_file, write_bytes
 from crowdlab.storage.model_files import is_onnx
 
 _TOLERANCE = 0.01
@@ -36,12 +35,10 @@ def command(words: list[str], overrides: list[str]) -> int:
     difference = np.abs(compiled_backend(onnx := exported(weights), is_exact=True)(picture) - expected).max()
     if not difference <= _TOLERANCE:
         raise InputError(f"The export of {weights} differs from it by {difference:.3g}, so it was not kept.")
-    with replacing(path) as scratch:
-        scratch.write_bytes(onnx)
+    write_bytes(path, onnx)
     console().print(f"Its maps of a test picture differ from PyTorch's by at most {difference:.1e}.")
     if is_copied:
-        with replacing(copy) as scratch:
-            shutil.copyfile(anomaly, scratch)
+        copy_file(anomaly, copy)
     elif anomaly.is_file() and is_onnx(out):
         console().print("Only the network is exported. To take its anomaly model along, give a folder as out=.")
     console().print(f"Network: {path.resolve()}")

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import cv2
 import numpy as np
 from sklearn.metrics import precision_recall_curve
 
@@ -16,6 +15,7 @@ from crowdlab.evaluation.baselines import mean_flow
 from crowdlab.evaluation.result import Evaluation, Scores, unseeded
 from crowdlab.evaluation.workers import in_parallel
 from crowdlab.metrics.classification import confusion, confusions, label_scores, ranking_scores
+from crowdlab.storage.pictures import write_picture
 
 _DEVELOPMENT_CLIPS = 12
 
@@ -72,7 +72,7 @@ def _scores(
     with TemporaryDirectory() as folder:
         for (name, number), crop in crops.items():
             if name != clip.name:
-                cv2.imencode(".png", crop)[1].tofile(Path(folder, f"{name}-{number}.png"))
+                write_picture(Path(folder, f"{name}-{number}.png"), crop)
         pipeline = pipeline_from(settings | {"examples": folder})
     return [(result.frame.number, result.anomaly_score) for result in pipeline.run(clip.frames())]
 

@@ -18,7 +18,7 @@ from crowdlab.labels.clips import Clip
 from crowdlab.labels.collector import Collector, sized_box
 from crowdlab.labels.marks import IGNORE, PERSON, FrameLabels, Mark, Outline
 from crowdlab.records import UNTRACKED
-from crowdlab.storage.atomic import replacing
+from crowdlab.storage.atomic import write_text
 
 _LINE = "line in the file"
 _MODEL_LABELLED = "Model-labelled by "
@@ -74,8 +74,7 @@ def write(path: Path, frames: dict[str, tuple[tuple[int, ...], FrameLabels]], te
         "images": images,
         "annotations": annotations,
     }
-    with replacing(path) as scratch:
-        scratch.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
+    write_text(path, json.dumps(content, indent=1) + "\n")
 
 
 def _add(annotation: dict[str, Any], role: int, clip: Clip, number: int, path: Path, collector: Collector) -> None:

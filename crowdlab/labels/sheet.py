@@ -12,7 +12,7 @@ from crowdlab.labels.clips import Clip
 from crowdlab.labels.marks import PERSON, FrameLabels
 from crowdlab.outputs.contact_sheet import contact_sheet
 from crowdlab.scene import Scene
-from crowdlab.storage.atomic import replacing
+from crowdlab.storage.pictures import write_picture
 
 _CELL_PX = (640, 480)
 _PEOPLE_CELLS, _ANOMALY_CELLS = 12, 4
@@ -41,8 +41,7 @@ def write_sheet(path: Path, clips: list[Clip], scene: Scene) -> None:
         for clip, chosen in titles.items()
         for frame in clip.frames(chosen)
     }
-    with replacing(path) as scratch:
-        scratch.write_bytes(cv2.imencode(".jpg", contact_sheet(drawings, _CELL_PX))[1].tobytes())
+    write_picture(path, contact_sheet(drawings, _CELL_PX))
 
 
 def _drawn(image: np.ndarray, labels: FrameLabels) -> np.ndarray:

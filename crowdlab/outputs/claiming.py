@@ -12,6 +12,7 @@ from crowdlab.errors import InputError
 from crowdlab.outputs.folders import check_free, output_files
 from crowdlab.outputs.progress import Progress
 from crowdlab.outputs.tables import cut_after
+from crowdlab.storage.atomic import abandoned_files
 
 
 @contextmanager
@@ -63,6 +64,6 @@ def reopened(folder: Path, inputs: dict[str, str]) -> Progress:
         progress = Progress(inputs)  # a power cut can lose rows that had been written
     for path in (path for name in ("frames.csv", "tracks.txt") if (path := folder / name).exists()):
         cut_after(path, progress.number)
-    for scratch in folder.glob(f".{'[0-9a-f]' * 32}-*"):
+    for scratch in abandoned_files(folder):
         scratch.unlink()
     return progress

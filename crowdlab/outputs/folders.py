@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from crowdlab.errors import InputError
-from crowdlab.storage.atomic import replacing
+from crowdlab.storage.atomic import write_text
 from crowdlab.storage.model_files import digest
 
 FORMAT_VERSION = 1
@@ -100,5 +100,4 @@ def write_record(folder: Path, settings: dict[str, Any], models: list[str], fact
 
 
 def write_json(path: Path, content: dict[str, Any]) -> None:
-    with replacing(path) as scratch:
-        scratch.write_text(json.dumps(content, indent=2, default=float) + "\n", encoding="utf-8")
+    write_text(path, json.dumps(content, indent=2, default=float) + "\n")

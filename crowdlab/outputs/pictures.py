@@ -3,7 +3,6 @@
 from collections import Counter
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from crowdlab.geometry.resizing import resize
@@ -13,7 +12,7 @@ from crowdlab.outputs.figures import jpeg
 from crowdlab.outputs.overlay import Overlay
 from crowdlab.outputs.video_writer import VideoWriter
 from crowdlab.records import FrameResult
-from crowdlab.storage.atomic import replacing
+from crowdlab.storage.pictures import write_picture
 
 MAX_THUMBNAILS_PER_KIND = 60
 _THUMBNAIL_SIDE_PX, _BACKDROP_SIDE_PX = 320, 800
@@ -41,8 +40,7 @@ class Pictures:
         self.size_px = self.size_px or image.shape[1::-1]
         time_s = result.frame.time_s - self._start_s
         if self._masks and (mask := result.mask) is not None:
-            with replacing(self._folder / f"masks/{result.frame.number:06d}.png") as scratch:
-                scratch.write_bytes(cv2.imencode(".png", mask * np.uint8(255))[1].tobytes())
+            write_picture(self._folder / f"masks/{result.frame.number:06d}.png", mask * np.uint8(255))
         if result.drawings and (video := self._video_lacking(time_s, "stages.mp4")):
             video.add(contact_sheet(result.drawings), time_s)
         if self._blurring:

@@ -12,7 +12,7 @@ from crowdlab.outputs.pictures import MAX_THUMBNAILS_PER_KIND, Pictures
 from crowdlab.outputs.summary import Summary
 from crowdlab.records import Event
 from crowdlab.scene import Scene
-from crowdlab.storage.atomic import replacing
+from crowdlab.storage.atomic import write_text
 from crowdlab.video.source import Source
 
 _MAX_CHARTS, _MAX_BANDS, _MAX_ROUTINE_ROWS = 12, 500, 200
@@ -49,8 +49,7 @@ def write_report(
         size_px=pictures and pictures.size_px,
         maps=maps,
     )
-    with replacing(folder / "report.html") as scratch:
-        scratch.write_text(page, encoding="utf-8", errors="replace")
+    write_text(folder / "report.html", page)
 
 
 def _charts(frames: dict[str, np.ndarray], summary: Summary) -> dict[str, figures.Chart]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from crowdlab.errors import InputError
 from crowdlab.outputs.folders import check_free, output_files, write_json
-from crowdlab.storage.atomic import replacing
+from crowdlab.storage.atomic import copy_file
 
 _WORK, _PLAN, _SHEET = "unfinished", "plan.json", "labels.jpg"
 
@@ -28,9 +28,9 @@ class ModelFolder:
         ]:
             advice = "choose another out=" if "actions" in {lost[0].stem, *kinds} else f"add weights={self.path}"
             raise InputError(f"This training has nothing in place of {lost[0]}; to keep it, {advice}.")
-        if is_resumed := (earlier := self._planned_key()) == key:
+        if (earlier := self._planned_key()) == key:
             check_free(self.path, self._command, overwrite=self._overwrite or (self.work / "run.json").exists())
-            return is_resumed
+            return True
         check_free(self.path, self._command, overwrite=self._overwrite)
         if earlier is None and any(self.work.glob("[!.]*")):
             raise InputError(f"{self.work} is in the way; choose another out=.")
@@ -53,8 +53,7 @@ class ModelFolder:
         made |= {Path(_SHEET)} if (self.work / _SHEET).exists() else set()
         stale = [path for path in output_files(self.path, self._command) if path.relative_to(self.path) not in made]
         for name in sorted(made, key=lambda name: name.name == "run.json"):
-            with replacing(self.path / name) as scratch:
-                shutil.copyfile(self.work / name, scratch)
+            copy_file(self.work / name, self.path / name)
         for path in stale:
             path.unlink()
         shutil.rmtree(self.work)

@@ -17,7 +17,7 @@ from crowdlab.records import Frame, People
 from crowdlab.segmentation.channels import STRIDE_PX
 from crowdlab.segmentation.detector import NetworkDetector
 from crowdlab.segmentation.hub import HubDetector
-from crowdlab.storage.atomic import replacing
+from crowdlab.storage.pictures import write_picture
 from crowdlab.training.refining import Evidence, refined
 from crowdlab.video.frame_folder import FrameFolder
 from crowdlab.video.video_file import VideoFile
@@ -50,8 +50,7 @@ def write_model_labels(source: FrameFolder | VideoFile, settings: Settings, fold
             frames = list(_around(source, number, length))
             if frame := next((frame for frame in frames if frame.number == number), None):
                 image, name = np.asarray(frame.image), f"frame_{number - 1:06d}.jpg"
-                with replacing(folder / "images" / name) as scratch:
-                    scratch.write_bytes(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 97])[1].tobytes())
+                write_picture(folder / "images" / name, image, cv2.IMWRITE_JPEG_QUALITY, 97)
                 witnesses = {
                     "teacher": teacher.detect(frame := scene.blank(frame)).people,
                     "tracks": follow(frames, settings, detector=detector).final.get(number, People.nobody()),

@@ -6,7 +6,7 @@ from pathlib import Path
 from crowdlab.outputs.markup import templates_of
 from crowdlab.reproduction.cells import Cell, Measure, Table, measured
 from crowdlab.reproduction.jobs import Job, Metrics
-from crowdlab.storage.atomic import replacing
+from crowdlab.storage.atomic import write_text
 
 PAGES = ("tables.html", "tables.md", "tables.tex")
 CHART = "figure18.svg"
@@ -67,5 +67,4 @@ def write_pages(folder: Path, tables: list[FilledTable], seeds: list[int], remar
     """`remarks` say what is missing or damaged."""
     has_chart = any(filled.table.is_chart and filled.curves for filled in tables)
     for name in PAGES + (CHART,) * has_chart:
-        with replacing(folder / name) as scratch:
-            scratch.write_text(render(name, tables, seeds, remarks), encoding="utf-8", errors="replace")
+        write_text(folder / name, render(name, tables, seeds, remarks))

@@ -1,5 +1,6 @@
 """Files that appear whole or not at all."""
 
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,3 +17,24 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def write_text(path: Path, text: str) -> None:
+    """A file's name in the text may hold bytes that are no letters."""
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", errors="replace")
+
+
+def copy_file(original: Path, path: Path) -> None:
+    with replacing(path) as scratch:
+        shutil.copyfile(original, scratch)
+
+
+def abandoned_files(folder: Path) -> Iterator[Path]:
+    """The scratch files of a process that was killed."""
+    return folder.glob(f".{'[0-9a-f]' * 32}-*")

@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save
 
 from crowdlab.errors import InputError
-from crowdlab.storage.atomic import replacing
+from crowdlab.storage.atomic import write_bytes
 
 FORMAT_VERSION = 3
 SHIPPED_MODELS = Path(__file__).parents[1] / "weights"
@@ -36,8 +36,7 @@ def write_model(
 ) -> None:
     # safetensors writes an array's memory as it lies, whatever its strides.
     packed = {name: np.asarray(array, order="C") for name, array in arrays.items()}
-    with replacing(path) as scratch:
-        scratch.write_bytes(save(packed, {HEADER_KEY: header_of(kind, settings, tuning)}))
+    write_bytes(path, save(packed, {HEADER_KEY: header_of(kind, settings, tuning)}))
 
 
 def read_model(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:

@@ -5,6 +5,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from crowdlab.storage.atomic import write_bytes
+
 PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
 
 
@@ -28,3 +30,8 @@ def read_picture(path: Path) -> np.ndarray | None:
         return cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
     except (OSError, cv2.error):
         return None
+
+
+def write_picture(path: Path, image: np.ndarray, *options: int) -> None:
+    """In the format of its suffix, with OpenCV's `options`."""
+    write_bytes(path, cv2.imencode(path.suffix, image, options)[1].tobytes())
