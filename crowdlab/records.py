@@ -113,6 +113,10 @@ class Sighting:
     silhouettes: dict[tuple, Any] = field(default_factory=dict, repr=False, compare=False)
     """Kept by `geometry.silhouettes.silhouettes_in`, since several stages ask for the same ones."""
 
+    def mask_at(self, size_px: tuple[int, ...]) -> np.ndarray:
+        """True at each pixel of a person, in a picture of `(width, height)`."""
+        return cv2.resize(np.asarray(self.mask_logits), size_px) > 0
+
     def classes_at(self, size_px: tuple[int, ...]) -> np.ndarray:
         """The likeliest class of each pixel of a picture of `(width, height)`."""
         return np.argmax([cv2.resize(logits, size_px) for logits in np.asarray(self.class_logits)], axis=0)
@@ -317,4 +321,4 @@ class FrameResult:
         """True where the network sees a person, at source size. None when no network ran."""
         if self.sighting.mask_logits is None or self.frame.image is None:
             return None
-        return cv2.resize(self.sighting.mask_logits, self.frame.image.shape[1::-1]) > 0
+        return self.sighting.mask_at(self.frame.image.shape[1::-1])

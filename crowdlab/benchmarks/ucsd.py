@@ -6,19 +6,19 @@ import numpy as np
 
 from crowdlab.benchmarks.files import MissingDataError, find, read_mat
 from crowdlab.benchmarks.points import PointCamera, PointClip, PointSet, from_matlab
+from crowdlab.geometry.boxes import BODY_DROP
 from crowdlab.video.frame_folder import FrameFolder
 
 _CLIP_FRAMES = 200
 _HEIGHT_AT_UNIT_WEIGHT_PX = 31.0
 """The perspective map gives only ratios of height. This scale is the network's, on training frames."""
-_POINT_DROP = 0.45
 
 
 def load(folder: Path) -> PointSet:
     """Frames 601-1400, which are clips 3 to 6, are the training split."""
     region = read_mat(find(folder, "vidf1_33_roi_mainwalkway.mat"))["roi"]["mask"] > 0
     weights = read_mat(find(folder, "vidf1_33_dmap3.mat"))["dmap"]["pmapy"][:, 0]
-    camera = PointCamera(region, _HEIGHT_AT_UNIT_WEIGHT_PX / weights, _POINT_DROP)
+    camera = PointCamera(region, _HEIGHT_AT_UNIT_WEIGHT_PX / weights, BODY_DROP)
     clips = [_clip(folder, f"vidf1_33_{number:03d}", camera) for number in range(10)]
     fit, val = [clips[3].part(141, _CLIP_FRAMES), *clips[4:7]], [clips[3].part(1, 140)]
     return PointSet(camera, fit, val, clips[:3] + clips[7:], has_identities=True)

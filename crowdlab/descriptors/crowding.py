@@ -8,8 +8,7 @@ from scipy.spatial.distance import cdist
 
 from crowdlab.descriptors.history import FadingPeak
 from crowdlab.descriptors.pooling import crowd_mean
-from crowdlab.geometry.resizing import resize
-from crowdlab.motion.flow import flow_size_px
+from crowdlab.motion.flow import grey_for_flow
 from crowdlab.records import CrowdView, Features
 
 _TOUCHING, _NEARBY = 0.6, 1.2
@@ -58,14 +57,13 @@ class Crowding:
         """The most that they fill of a square of one body height, and of two; and the share of them that changed."""
         if view.image is None or view.mask_logits is None or not self._height_px:
             return 0.0, 0.0, 0.0
-        size_px = flow_size_px(view.image.shape, 1.0, _MAX_AREA_PX)
-        earlier, self._grey = self._grey, cv2.cvtColor(resize(view.image, size_px), cv2.COLOR_BGR2GRAY)
+        earlier, self._grey = self._grey, grey_for_flow(view.image, _MAX_AREA_PX)
         mask, height_share = (view.mask_logits > 0).astype(np.float32), self._height_px / len(view.image)
         sides = (1 + int(heights * height_share * len(mask)) for heights in (1, 2))
         tightest, widest = (float(cv2.blur(mask, (n, n), borderType=cv2.BORDER_CONSTANT).max()) for n in sides)
         if earlier.shape != self._grey.shape:
             return tightest, widest, 0.0
-        on_body = cv2.resize(mask, size_px) > 0.5
+        on_body = cv2.resize(mask, self._grey.shape[::-1]) > 0.5
         changed = np.count_nonzero(on_body & (cv2.absdiff(self._grey, earlier) > _CHANGE_LEVELS))
-        bystanders_px = 0.5 * (height_share * size_px[1]) ** 2
+        bystanders_px = 0.5 * (height_share * len(self._grey)) ** 2
         return tightest, widest, changed / (np.count_nonzero(on_body) + bystanders_px)

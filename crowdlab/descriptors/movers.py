@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from crowdlab.geometry.resizing import resize
-from crowdlab.motion.flow import MIN_SIDE_PX, DenseFlow, carried_along, flow_size_px
+from crowdlab.motion.flow import MIN_SIDE_PX, DenseFlow, carried_along, grey_for_flow
 from crowdlab.records import MOVERS, CrowdView, Features
 
 _AXES = {
@@ -43,7 +43,7 @@ class Movers:
     def describe(self, view: CrowdView) -> Features:
         if not self._bands or view.image is None:
             return dict.fromkeys(self.meanings, 0.0)
-        grey = cv2.cvtColor(resize(view.image, flow_size_px(view.image.shape, 1.0, _MAX_AREA_PX)), cv2.COLOR_BGR2GRAY)
+        grey = grey_for_flow(view.image, _MAX_AREA_PX)
         earlier, gap_s, self._grey, self._time_s = self._grey, view.time_s - self._time_s, grey, view.time_s
         if earlier.shape != grey.shape or not 0 < gap_s <= _MAX_GAP_S:
             self._carried = []

@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-import cv2
 import numpy as np
 
 from crowdlab.assembly import Settings, scene_from, stage_from
 from crowdlab.evaluation.following import follow
 from crowdlab.evaluation.result import Evaluation, Scores
 from crowdlab.evaluation.workers import in_parallel
-from crowdlab.geometry.boxes import HEAD_DROP, holds, points_in
+from crowdlab.geometry.boxes import HEAD_DROP, holds, paint_box, points_in
 from crowdlab.labels.clips import Clip, Part
 from crowdlab.labels.marks import FrameLabels, alikeness, as_people
 from crowdlab.metrics.classification import class_scores, confusion
@@ -108,13 +107,10 @@ class _Witness:
     def count(self, frame: Frame, sighting: Sighting, people: People) -> float:
         labels, shape = self.labels.get(frame.number, FrameLabels()), np.asarray(frame.image).shape
         if sighting.mask_logits is not None and (roles := labels.pixel_roles(shape)) is not None:
-            self.pixels += confusion(
-                truth=roles, predicted=cv2.resize(sighting.mask_logits, shape[1::-1]) > 0, classes=2
-            )
+            self.pixels += confusion(truth=roles, predicted=sighting.mask_at(shape[1::-1]), classes=2)
         if (density := sighting.density) is not None and labels.ignored:
             density = density.copy()
-            cells = np.array(labels.ignored) * np.tile(np.divide(density.shape[::-1], shape[1::-1]), 2)
-            for x1, y1, x2, y2 in cells.round().clip(0).astype(int):
-                density[y1:y2, x1:x2] = 0
+            for box in labels.ignored:
+                paint_box(density, box * np.tile(np.divide(density.shape[::-1], shape[1::-1]), 2), 0)
         verified = sighting.verified and _judged(sighting.verified, labels)
         return self.counter.count(frame, replace(sighting, density=density, verified=verified), _judged(people, labels))

@@ -1,6 +1,5 @@
 """Semantic segmentation on CamVid."""
 
-import cv2
 import numpy as np
 
 from crowdlab.assembly import Settings, stage_from
@@ -32,7 +31,7 @@ def score(splits: dict[str, LabelledPictures], settings: Settings) -> Evaluation
         for number, ((path, _), (image, labels)) in enumerate(shown, 1):
             frame, size_px = Frame(number, number, image), labels.shape[::-1]
             sighting = detector.detect(preprocessor.prepare(frame) if preprocessor else frame)
-            predicted = sighting.classes_at(size_px) if known else cv2.resize(sighting.mask_logits, size_px) > 0
+            predicted = sighting.classes_at(size_px) if known else sighting.mask_at(size_px)
             own = confusion(truth=ours[labels], predicted=predicted, classes=len(names))
             confusions.append(own)
             person = names.index("person")

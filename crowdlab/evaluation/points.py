@@ -14,7 +14,7 @@ from crowdlab.evaluation.baselines import foreground_tracks
 from crowdlab.evaluation.following import Followed, follow
 from crowdlab.evaluation.result import Evaluation, unseeded
 from crowdlab.evaluation.workers import in_parallel
-from crowdlab.geometry.boxes import HEAD_DROP
+from crowdlab.geometry.boxes import BODY_DROP, HEAD_DROP
 from crowdlab.geometry.person_size import PersonSize
 from crowdlab.geometry.silhouettes import silhouettes_of
 from crowdlab.metrics.counting import count_errors
@@ -22,8 +22,6 @@ from crowdlab.metrics.tracking import Tallies, Tracks, frame_tallies, point_near
 from crowdlab.pipeline import Counter
 from crowdlab.records import Frame, People, Sighting
 
-_CENTRE_DROP = 0.45
-"""From the top of a person to the centre of their silhouette, in body heights."""
 _MEASURED_FRAMES = 120
 
 
@@ -67,14 +65,14 @@ def score(data: PointSet, settings: Settings) -> Evaluation:
 
 def measure_person_size(clip: PointClip, camera: PointCamera, settings: Settings) -> PersonSize:
     """Equation 6's particles per person: the perspective map, scaled to give a training clip's labelled total."""
-    slope, intercept = np.polyfit(camera.rows_at(_CENTRE_DROP), camera.heights_px, 1)
+    slope, intercept = np.polyfit(camera.rows_at(BODY_DROP), camera.heights_px, 1)
     by_height, area, people = PersonSize(intercept, slope), 0.0, 0
     clip = clip.part(min(clip.truth), min(max(clip.truth), min(clip.truth) + _MEASURED_FRAMES - 1))
     idle = dict.fromkeys(("verifier", "splitter", "tracker", "counter", "observer", "anomaly"))
     for result in pipeline_from(settings, trails=None, watchers={}, **idle).run(clip.frames()):
         people += len(camera.in_region(clip.truth[result.frame.number]))
         for silhouette in silhouettes_of(np.asarray(result.sighting.mask_logits), camera.region.shape):
-            rise_px = (_CENTRE_DROP - camera.drop) * np.sqrt(by_height.areas_px(silhouette.centre_px[1:]))[0]
+            rise_px = (BODY_DROP - camera.drop) * np.sqrt(by_height.areas_px(silhouette.centre_px[1:]))[0]
             # Parts of a body overhang the region wherever its point lies, so all are moved to where its point would be.
             area += by_height.shares(silhouette) @ camera.covers((silhouette.particles_px - (0, rise_px)).clip(0))
     if not area or not people:

@@ -4,6 +4,8 @@ import numpy as np
 
 HEAD_DROP = 0.08
 """From the top of a box to the head's centre, in body heights."""
+BODY_DROP = 0.45
+"""The same, to the centre of the silhouette."""
 _WIDTH = 0.36
 """Of a person's box, in body heights."""
 
@@ -21,6 +23,11 @@ def points_in(boxes: np.ndarray, drop: float) -> np.ndarray:
 def holds(boxes: np.ndarray, points_px: np.ndarray) -> np.ndarray:
     """Whether each box (row) holds each point (column)."""
     return np.asarray(((points_px >= boxes[:, None, :2]) & (points_px <= boxes[:, None, 2:])).all(axis=2))
+
+
+def paint_box(plane: np.ndarray, box: np.ndarray, value: int) -> None:
+    x1, y1, x2, y2 = np.round(box).clip(0).astype(int)
+    plane[y1:y2, x1:x2] = value
 
 
 def iou(first: np.ndarray, second: np.ndarray) -> np.ndarray:

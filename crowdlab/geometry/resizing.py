@@ -27,9 +27,12 @@ def resized_part(frame: Frame, size_px: tuple[int, int], rows: slice, columns: s
     return cv2.warpAffine(image, origins, part_px, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
+def scaled_size_px(shape: tuple[int, ...], scale: float, min_side_px: int = 1) -> tuple[int, int]:
+    return max(min_side_px, round(shape[1] * scale)), max(min_side_px, round(shape[0] * scale))
+
+
 def shrunk_size_px(shape: tuple[int, ...], max_area_px: float) -> tuple[int, int]:
-    scale = min(1.0, math.sqrt(max_area_px / (shape[0] * shape[1])))
-    return max(1, round(shape[1] * scale)), max(1, round(shape[0] * scale))
+    return scaled_size_px(shape, min(1.0, math.sqrt(max_area_px / (shape[0] * shape[1]))))
 
 
 def shrunk(image: np.ndarray, max_area_px: float) -> np.ndarray:

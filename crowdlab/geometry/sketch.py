@@ -5,6 +5,8 @@ from typing import Any
 import cv2
 import numpy as np
 
+from crowdlab.geometry.resizing import scaled_size_px
+
 Colour = tuple[int, ...]
 GREEN, RED, YELLOW, BLUE, WHITE = (80, 220, 80), (60, 60, 240), (60, 220, 250), (250, 170, 60), (255, 255, 255)
 _SIDE_PX = 640
@@ -21,7 +23,7 @@ class Sketch:
 
     def __init__(self, image: np.ndarray, brightness: float = 0.6) -> None:
         self._scale = _SIDE_PX / max(image.shape[:2])
-        size_px = [max(1, round(side * self._scale)) for side in image.shape[1::-1]]
+        size_px = scaled_size_px(image.shape, self._scale)
         self.image = cv2.convertScaleAbs(cv2.resize(image, size_px, interpolation=cv2.INTER_AREA), alpha=brightness)
 
     @classmethod

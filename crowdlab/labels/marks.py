@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from crowdlab.geometry.assignment import assign
-from crowdlab.geometry.boxes import iou, points_in
+from crowdlab.geometry.boxes import iou, paint_box, points_in
 from crowdlab.records import UNTRACKED, People
 
 Outline = Callable[[tuple[int, ...]], np.ndarray]
@@ -72,8 +72,8 @@ class FrameLabels:
         if not self.roles and not (self.marks and all(mark.outline for mark in self.marks)):
             return None
         roles = self.roles() if self.roles else np.zeros(shape[:2], np.uint8)
-        for x1, y1, x2, y2 in np.reshape(self.ignored, (-1, 4)).round().clip(0).astype(int):
-            roles[y1:y2, x1:x2] = IGNORE
+        for box in self.ignored:
+            paint_box(roles, box, IGNORE)
         for mark in self.marks:
             if mark.outline:
                 roles[mark.outline(shape[:2])] = PERSON

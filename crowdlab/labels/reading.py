@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from crowdlab.errors import InputError, one_of
-from crowdlab.geometry.boxes import HEAD_DROP
+from crowdlab.geometry.boxes import BODY_DROP, HEAD_DROP
 from crowdlab.labels import coco, cvat, masks, mot, tables, yolo
 from crowdlab.labels.clips import Clip, Part
 from crowdlab.labels.collector import Collector
@@ -17,7 +17,7 @@ from crowdlab.storage.model_files import digest
 from crowdlab.video.opening import VIDEO_SUFFIXES
 
 MAX_FILE_BYTES = 1_000_000_000
-_POINT_DROPS = {"heads": HEAD_DROP, "bodies": 0.45}
+_POINT_DROPS = {"heads": HEAD_DROP, "bodies": BODY_DROP}
 _LABEL_SUFFIXES = (".json", ".xml", ".csv", ".tsv", ".txt")
 _YAML_SUFFIXES = (".yaml", ".yml")
 _UNREAD_SUFFIXES = (".json", ".xml", ".xlsx", ".xls", ".ods", ".mat")

@@ -59,7 +59,3 @@ def by_quadrant(similarities: np.ndarray, places_px: np.ndarray, shape: tuple[in
 
 def quadrant_of(places_px: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     return (places_px >= np.divide(shape[1::-1], 2)) @ np.array([1, 2])
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)

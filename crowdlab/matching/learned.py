@@ -4,7 +4,8 @@ import numpy as np
 import torch
 
 from crowdlab.devices import device_for
-from crowdlab.matching.examples import Likeness, at_area, by_quadrant, example_paths, read_example, unit
+from crowdlab.geometry.vectors import unit
+from crowdlab.matching.examples import Likeness, at_area, by_quadrant, example_paths, read_example
 from crowdlab.storage.hub import hub_encoder
 
 _MEAN_RGB, _DEVIATION_RGB = np.array([[123.7, 116.3, 103.5], [58.4, 57.1, 57.4]], np.float32)

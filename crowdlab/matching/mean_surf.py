@@ -5,7 +5,8 @@ import numpy as np
 from mahotas.features import surf
 
 from crowdlab.errors import InputError
-from crowdlab.matching.examples import Likeness, at_area, example_paths, read_example, unit
+from crowdlab.geometry.vectors import unit
+from crowdlab.matching.examples import Likeness, at_area, example_paths, read_example
 
 _PLACES = 6
 """The columns before a SURF point's descriptor."""

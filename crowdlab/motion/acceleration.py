@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from crowdlab.geometry.resizing import resize
-from crowdlab.motion.flow import DenseFlow, carried_along, flow_size_px
+from crowdlab.motion.flow import DenseFlow, carried_along, grey_for_flow
 from crowdlab.motion.sampling import SteadyFrames
 from crowdlab.records import Frame, People, Sighting
 
@@ -51,7 +51,7 @@ class AccelerationObserver:
         if not self._frames.observe(frame, sighting, people):
             return None
         image = np.asarray(frame.image)
-        grey = cv2.cvtColor(resize(image, flow_size_px(image.shape, 1.0, self.max_area_px)), cv2.COLOR_BGR2GRAY)
+        grey = grey_for_flow(image, self.max_area_px)
         earlier, step_s, self._grey, self._time_s = self._grey, frame.time_s - self._time_s, grey, frame.time_s
         if earlier.shape != grey.shape:
             self._means = []

@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from crowdlab.geometry.resizing import resize, scaled_size_px
+
 MIN_SIDE_PX = 32
 
 
@@ -25,10 +27,13 @@ class DenseFlow:
         return cv2.subtract(moves_px, tuple(np.median(moves_px[::8, ::8], axis=(0, 1)).tolist()))  # type: ignore[call-overload]
 
 
-def flow_size_px(shape: tuple[int, ...], scale: float, max_area_px: int) -> tuple[int, int]:
+def flow_size_px(shape: tuple[int, ...], max_area_px: int, scale: float = 1.0) -> tuple[int, int]:
     """The `(width, height)` at which to compute flow."""
-    scale = min(scale, np.sqrt(max_area_px / (shape[0] * shape[1])))
-    return max(MIN_SIDE_PX, round(shape[1] * scale)), max(MIN_SIDE_PX, round(shape[0] * scale))
+    return scaled_size_px(shape, min(scale, np.sqrt(max_area_px / (shape[0] * shape[1]))), MIN_SIDE_PX)
+
+
+def grey_for_flow(image: np.ndarray, max_area_px: int) -> np.ndarray:
+    return cv2.cvtColor(resize(image, flow_size_px(image.shape, max_area_px)), cv2.COLOR_BGR2GRAY)
 
 
 def carried_along(planes: list[np.ndarray], moves_px: np.ndarray) -> list[np.ndarray]:

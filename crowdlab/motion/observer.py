@@ -82,13 +82,13 @@ class MotionObserver:
 
     def _whole_moves_px(self, previous: Frame | None, frame: Frame) -> np.ndarray:
         """For a descriptor that asks where our own needed none, or only some."""
-        size_px = flow_size_px(np.asarray(frame.image).shape, 1.0, self.max_area_px)
+        size_px = flow_size_px(np.asarray(frame.image).shape, self.max_area_px)
         pair = previous if previous and previous.image is not None else frame, frame
         earlier, later = (cv2.cvtColor(resized(one, size_px), cv2.COLOR_BGR2GRAY) for one in pair)
         return DenseFlow().steady_moves_px(earlier=earlier, later=later)
 
     def _size_px(self, shape: tuple[int, ...], people: People) -> tuple[int, int]:
-        wanted = flow_size_px(shape, self.person_height_px / np.median(people.heights_px), self.max_area_px)
+        wanted = flow_size_px(shape, self.max_area_px, self.person_height_px / np.median(people.heights_px))
         height, width = self._greyed[1].shape
         is_near = max(abs(width / wanted[0] - 1), abs(height / wanted[1] - 1)) < _SIZE_TOLERANCE
         return (width, height) if is_near and not self.is_exact else wanted

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from crowdlab.geometry.boxes import from_corner_and_size
 from crowdlab.geometry.sheets import Sheet, area_of
 from crowdlab.motion.flow import DenseFlow
 
@@ -47,7 +48,7 @@ def _merged(boxes: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     for x1, y1, x2, y2 in (boxes / _TILE_PX).round().clip(0).astype(int).tolist():
         covered[y1:y2, x1:x2] = 1
     groups = cv2.connectedComponentsWithStats(covered, connectivity=4)[2][1:]
-    return np.hstack([groups[:, :2], groups[:, :2] + groups[:, 2:4]])
+    return from_corner_and_size(groups[:, :4])
 
 
 def _in_whole_tiles(grey: np.ndarray) -> np.ndarray:

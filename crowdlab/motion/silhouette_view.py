@@ -57,7 +57,7 @@ class SilhouetteObserver:
         if frame.image is None or sighting.mask_logits is None:
             raise InputError("The paper's descriptors read the network's silhouettes; add descriptors=default.")
         previous = self._previous
-        size_px = previous.grey.shape[::-1] if previous else flow_size_px(frame.image.shape, 1.0, self.max_area_px)
+        size_px = previous.grey.shape[::-1] if previous else flow_size_px(frame.image.shape, self.max_area_px)
         image = resize(frame.image, size_px)
         grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
         silhouettes = silhouettes_in(sighting, grey.shape)
@@ -68,7 +68,7 @@ class SilhouetteObserver:
             frame.time_s - previous.time_s if previous else np.inf,
             image,
             grey,
-            cv2.resize(sighting.mask_logits, size_px) > 0,
+            sighting.mask_at(size_px),
             silhouettes,
             self._labeller.label(as_people(silhouettes)).ids.tolist(),
             moves_px,

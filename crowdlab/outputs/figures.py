@@ -7,8 +7,7 @@ import cv2
 import numpy as np
 
 from crowdlab.geometry.sketch import colour_of
-from crowdlab.records import People
-from crowdlab.storage.mot_rows import group_rows
+from crowdlab.storage.mot_rows import group_rows, people_of
 
 _CHART_COLUMNS = 1000
 _MAP_SIDE_PX = 800
@@ -46,10 +45,10 @@ class TrackMaps:
         self._lengths: Counter[int] = Counter()
 
     def add(self, tracks: np.ndarray) -> None:
-        x, y = _feet_px(tracks).T
+        x, y = people_of(tracks).feet_px.T
         self._visits += np.histogram2d(y, x, self._visits.shape, [(0, self._size_px[1]), (0, self._size_px[0])])[0]
         for rows in group_rows(tracks, 1):
-            path = (_feet_px(rows) * self._ground.shape[1] / self._size_px[0]).round().astype(np.int32)
+            path = (people_of(rows).feet_px * self._ground.shape[1] / self._size_px[0]).round().astype(np.int32)
             path = np.concatenate([self._paths.get(track_id := int(rows[0, 1]), path[:0]), path])
             self._paths[track_id] = path[:: -(1 + len(path) // _MAX_PATH_POINTS)][::-1].copy()
             self._lengths[track_id] += len(rows)
@@ -75,7 +74,3 @@ class TrackMaps:
 
 def jpeg(image: np.ndarray) -> bytes:
     return cv2.imencode(".jpg", image)[1].tobytes()
-
-
-def _feet_px(tracks: np.ndarray) -> np.ndarray:
-    return People(tracks[:, 2:6], tracks[:, 6]).feet_px

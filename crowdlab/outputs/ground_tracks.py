@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from crowdlab.records import People
 from crowdlab.scene import Ground
-from crowdlab.storage.mot_rows import group_rows
+from crowdlab.storage.mot_rows import group_rows, people_of
 
 
 def ground_header(fps: float) -> str:
@@ -22,7 +21,7 @@ def ground_rows(
     """PedPy takes frames for a steady clock, so each track is sampled at the nominal rate, through its gaps too."""
     rows = []
     for track in group_rows(tracks, 1):
-        places_m = ground.to_metres(People(track[:, 2:6], track[:, 6]).feet_px)
+        places_m = ground.to_metres(people_of(track).feet_px)
         if (on_ground := np.isfinite(places_m[:, 0])).any():
             seen = np.interp(track[on_ground, 0], numbers, times_s) * fps + 1
             beats = np.arange(round(seen[0]), round(seen[-1]) + 1)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from crowdlab.geometry.resizing import resize
+from crowdlab.geometry.resizing import resize, scaled_size_px
 from crowdlab.outputs.blurring import Blurring
 from crowdlab.outputs.contact_sheet import contact_sheet
 from crowdlab.outputs.figures import jpeg
@@ -93,5 +93,4 @@ class Pictures:
 
     def _shrunk(self, image: np.ndarray, side_px: int) -> np.ndarray:
         width, height = self.size_px or image.shape[1::-1]
-        scale = min(1, side_px / max(width, height))
-        return resize(image, (max(1, round(width * scale)), max(1, round(height * scale))))
+        return resize(image, scaled_size_px((height, width), min(1, side_px / max(width, height))))

@@ -25,7 +25,7 @@ class SilhouetteDetector(NetworkDetector):
     def draw(self, image: np.ndarray) -> dict[str, np.ndarray]:
         """Figures 4 and 5: the classes in colour, and the silhouettes in white."""
         size_px = (sketch := Sketch(image)).image.shape[1::-1]
-        is_person = cv2.resize(np.asarray(self._latest.mask_logits), size_px) > 0
+        is_person = self._latest.mask_at(size_px)
         classes = is_person.astype(int) if self._latest.class_logits is None else self._latest.classes_at(size_px)
         palette = np.array([colour_of(index) for index in range(classes.max() + 1)], np.uint8)
         return {

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from crowdlab.geometry.vectors import unit
 from crowdlab.simulation.camera import Camera
 from crowdlab.simulation.cast import Actor
-from crowdlab.simulation.gait import STEP_S, stepped, unit
+from crowdlab.simulation.gait import STEP_S, stepped
 
 _RELAXATION_S = 0.35
 _ALARM_SPREAD_M_S = 25.0

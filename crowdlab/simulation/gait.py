@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from crowdlab.geometry.vectors import unit
+
 # Motion is integrated at one rate, so that a scenario is the same at any frame rate.
 STEP_S = 1 / 60
 
@@ -11,7 +13,3 @@ def stepped(facing: np.ndarray, gait_rad: np.ndarray, velocity_m_s: np.ndarray) 
     speed_m_s = np.linalg.norm(velocity_m_s, axis=1)
     stride_rad = 2 * np.pi * (0.65 + 0.2 * speed_m_s) * STEP_S * (speed_m_s > 0.05)
     return unit(facing + 0.2 * velocity_m_s), gait_rad + stride_rad
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

@@ -75,8 +75,12 @@ def group_rows(table: np.ndarray, column: int) -> list[np.ndarray]:
     return np.split(table, np.flatnonzero(np.diff(table[:, column])) + 1) if len(table) else []
 
 
+def people_of(table: np.ndarray) -> People:
+    return People(table[:, 2:6], table[:, 6], table[:, 1])
+
+
 def by_frame(table: np.ndarray) -> PeopleByFrame:
-    return {int(rows[0, 0]): People(rows[:, 2:6], rows[:, 6], rows[:, 1]) for rows in group_rows(table, 0)}
+    return {int(rows[0, 0]): people_of(rows) for rows in group_rows(table, 0)}
 
 
 def as_table(people_by_frame: PeopleByFrame) -> np.ndarray:

@@ -11,7 +11,7 @@ from crowdlab.geometry import particles
 from crowdlab.geometry.assignment import assign
 from crowdlab.geometry.boxes import HEAD_DROP, iou, points_in
 from crowdlab.geometry.perspective import heights_by_row
-from crowdlab.geometry.resizing import resize
+from crowdlab.geometry.resizing import shrunk
 from crowdlab.labels.marks import FrameLabels, Mark
 from crowdlab.records import Frame, People
 
@@ -45,9 +45,8 @@ class Evidence:
 
     @classmethod
     def of(cls, frame: Frame, witnesses: dict[str, People]) -> "Evidence":
-        height, width = (image := np.asarray(frame.image)).shape[:2]
-        scale = min(1.0, np.sqrt(_MAX_AREA_PX / (height * width)))
-        return cls((height, width), resize(image, (round(width * scale), round(height * scale))), witnesses)
+        image = np.asarray(frame.image)
+        return cls(image.shape[:2], shrunk(image, _MAX_AREA_PX), witnesses)
 
 
 def refined(evidence: list[Evidence]) -> list[FrameLabels]:

@@ -9,8 +9,9 @@ from typing import Any
 import cv2
 import numpy as np
 
+from crowdlab.geometry.boxes import paint_box
 from crowdlab.geometry.polygons import filled
-from crowdlab.training.network.pictures import Cutout, Picture, Pixel, centred_on, head_in, paint_box
+from crowdlab.training.network.pictures import Cutout, Picture, Pixel, centred_on, head_in
 
 HELD_OUT_IMAGES = 150
 _TEACHER_MIN_SIDE_PX = 45

@@ -12,14 +12,14 @@ import numpy as np
 
 from crowdlab.errors import InputError
 from crowdlab.geometry import particles
-from crowdlab.geometry.boxes import HEAD_DROP, around_points, from_corner_and_size, holds, iou, points_in
+from crowdlab.geometry.boxes import HEAD_DROP, around_points, from_corner_and_size, holds, iou, paint_box, points_in
 from crowdlab.geometry.perspective import heights_by_row
-from crowdlab.geometry.resizing import resize
+from crowdlab.geometry.resizing import resize, scaled_size_px
 from crowdlab.labels.marks import IGNORE, PERSON, FrameLabels, as_people
 from crowdlab.records import Frame, People, Sighting
 from crowdlab.scene import Scene
 from crowdlab.segmentation.working_scale import WorkingScale
-from crowdlab.training.network.pictures import Cutout, Picture, Pixel, centred_on, head_in, paint_box, paint_chest
+from crowdlab.training.network.pictures import Cutout, Picture, Pixel, centred_on, head_in, paint_chest
 
 _SURE_SCORE = 0.35
 _ENOUGH_EXAMPLES = 15
@@ -71,7 +71,7 @@ class Completion:
             return self.look(image, scale) if self.look and not is_sized else Sighting(known)
 
         scale = working_scale.choose(image.shape, survey)
-        small = resize(image, (max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))))
+        small = resize(image, scaled_size_px(image.shape, scale))
         return _Seen(small, labels, image.shape[:2], self.look(image, scale) if self.look else None)
 
     def _with_given_size(self, people: People) -> People:

@@ -94,8 +94,3 @@ def paint_chest(pixels: np.ndarray, head: np.ndarray, end: np.ndarray, height_px
     """A stroke down from the head, which is surely body even where no outline is known."""
     start, stop = np.array([head, end]).astype(int).tolist()
     cv2.line(pixels, start, stop, int(Pixel.PERSON), max(1, round(0.09 * height_px)))
-
-
-def paint_box(pixels: np.ndarray, box: np.ndarray, value: Pixel) -> None:
-    x1, y1, x2, y2 = np.round(box).clip(0).astype(int)
-    pixels[y1:y2, x1:x2] = value

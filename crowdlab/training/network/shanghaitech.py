@@ -5,11 +5,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 from scipy.io import loadmat
-from scipy.optimize import linear_sum_assignment
 
-from crowdlab.geometry.boxes import HEAD_DROP, around_points
+from crowdlab.geometry.assignment import assign
+from crowdlab.geometry.boxes import HEAD_DROP, around_points, paint_box
 from crowdlab.geometry.perspective import heights_by_row
-from crowdlab.training.network.pictures import Picture, Pixel, paint_box, paint_chest
+from crowdlab.training.network.pictures import Picture, Pixel, paint_chest
 
 
 def read_picture(path: Path, teacher_rows: np.ndarray) -> Picture | None:
@@ -49,8 +49,7 @@ def read_picture(path: Path, teacher_rows: np.ndarray) -> Picture | None:
 def _match(heads: np.ndarray, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Indices of the heads that sit at the top of a box, and those boxes."""
     width = (boxes[:, 2] - boxes[:, 0])[:, None]
-    expected = np.column_stack([boxes[:, 0], boxes[:, 1]]) + width * (0.5, 0.22)
+    expected = boxes[:, :2] + width * (0.5, 0.22)
     distance = np.linalg.norm((heads[:, None] - expected) / (width * (0.4, 0.25)), axis=2)
-    owners, chosen = linear_sum_assignment(distance.clip(max=1))
-    close = distance[owners, chosen] < 1
-    return owners[close], boxes[chosen[close]]
+    owners, chosen = assign(distance, max_cost=1)
+    return owners, boxes[chosen]
