@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from crowdlab.errors import missing_extra, one_of
-from crowdlab.records import UNTRACKED, Event, FrameResult, People
+from crowdlab.records import FRAME_COLUMNS, UNTRACKED, Event, FrameResult, People
 
 _COLUMNS = {
-    "frames": ["frame", "time_s", "count", "anomaly_score", "alarm"],
+    "frames": list(FRAME_COLUMNS),
     "people": ["frame", "time_s", "id", "x1", "y1", "x2", "y2", "score"],
     "features": ["frame", "time_s"],
     "events": list(Event.__dataclass_fields__),

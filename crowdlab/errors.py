@@ -1,6 +1,7 @@
 """Errors that users can act on."""
 
 from collections.abc import Collection
+from difflib import get_close_matches
 
 
 class InputError(Exception):
@@ -14,6 +15,16 @@ class UnfinishedError(Exception):
 def one_of(key: str, value: object, options: Collection[str]) -> None:
     if not isinstance(value, str) or value not in options:
         raise InputError(f"{key} must be one of {', '.join(options)}, not '{value}'.")
+
+
+def only_settings(words: list[str], example: str) -> None:
+    """For a command that takes no other words. The `example` follows `crowdlab`."""
+    if words:
+        raise InputError(f"Expected key=value, not '{words[0]}'; as in crowdlab {example}.")
+
+
+def suggestion(word: str, known: Collection[str], otherwise: str) -> str:
+    return next((f"did you mean '{near}'?" for near in get_close_matches(word, known, 1)), otherwise)
 
 
 def missing_extra(what: str, extra: str) -> InputError:

@@ -287,6 +287,9 @@ class Moment:
         return next((event for event in self.events if event.kind == "crowd_anomaly"), None)
 
 
+FRAME_COLUMNS = ("frame", "time_s", "count", "anomaly_score", "alarm")
+"""Of the table with a row for each `FrameResult`. Its readings follow them."""
+
 Table = list[dict[str, Any]]
 """Rows that sum a run up."""
 

@@ -8,7 +8,7 @@ from crowdlab.commands.train import begin, check_trainable, report, show_labels
 from crowdlab.errors import InputError
 from crowdlab.labels.reading import load
 from crowdlab.outputs.folders import MODEL_LABELS, new_folder
-from crowdlab.outputs.terminal import console
+from crowdlab.outputs.terminal import console, print_damage
 from crowdlab.recipes.model_folder import ModelFolder
 from crowdlab.recipes.model_labelling import LABELS, write_model_labels
 from crowdlab.recipes.own_course import own_course
@@ -40,6 +40,5 @@ def command(locations: list[str], overrides: list[str]) -> int:
     show_labels(course := own_course(load(labels / LABELS), settings), folder)
     status = report(teach(course, settings, folder, team) or {}, folder)
     console().print(f"Model labels, to correct and train on: data={(out / MODEL_LABELS).resolve()}")
-    for problem in source.problems:
-        console().print(f"Damage: {problem}")
+    print_damage(source.problems)
     return 1 if source.problems else status

@@ -4,20 +4,19 @@ from pathlib import Path
 from time import perf_counter
 
 from crowdlab.assembly import settings_from
-from crowdlab.errors import InputError
+from crowdlab.errors import InputError, only_settings
 from crowdlab.evaluation.result import Evaluation
 from crowdlab.evaluation.running import evaluate
 from crowdlab.evaluation.saving import save
 from crowdlab.outputs.folders import check_free, new_folder
 from crowdlab.outputs.score_tables import print_table
-from crowdlab.outputs.terminal import console
+from crowdlab.outputs.terminal import console, print_damage
 
 _PARTS_SHOW = ("accuracy", "balanced_accuracy", "auc", "tracking_accuracy", "hota", "idf1", "mota")
 
 
 def command(words: list[str], overrides: list[str]) -> int:
-    if words:
-        raise InputError(f"Expected key=value, not '{words[0]}'; as in crowdlab eval benchmark=mall.")
+    only_settings(words, "eval benchmark=mall")
     settings = settings_from(overrides, "eval")
     title = f"{settings['choices']['benchmark']}-{settings['choices']['method']}"
     folder = Path(settings["out"] or new_folder(title))
@@ -37,8 +36,7 @@ def command(words: list[str], overrides: list[str]) -> int:
     _print_scores(evaluation, settings["choices"]["method"])
     if evaluation.kept_columns and settings["selector"]:
         _print_selection(evaluation.kept_columns)
-    for problem in evaluation.problems:
-        console().print(f"Damage: {problem}")
+    print_damage(evaluation.problems)
     if evaluation.tuning:
         console().print(f"The models with this threshold: weights={folder.resolve()}")
     console().print(f"Results: {(folder / 'metrics.json').resolve()}")

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from crowdlab.assembly import settings_from
-from crowdlab.errors import InputError
+from crowdlab.errors import InputError, only_settings
 from crowdlab.outputs.folders import new_folder
 from crowdlab.outputs.terminal import console
 from crowdlab.segmentation.backends import compiled_backend, torch_backend
@@ -20,8 +20,7 @@ _SIZE_PX = (640, 480)
 
 
 def command(words: list[str], overrides: list[str]) -> int:
-    if words:
-        raise InputError(f"Expected key=value, not '{words[0]}'; as in crowdlab export weights=runs/model.")
+    only_settings(words, "export weights=runs/model")
     settings = settings_from(overrides, "export")
     weights, out = Path(settings["models"]["network"]), Path(settings["out"] or new_folder("export"))
     path = out if is_onnx(out) else out / "network.onnx"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from crowdlab.assembly import settings_from
-from crowdlab.errors import InputError
+from crowdlab.errors import InputError, only_settings
 from crowdlab.evaluation.running import data_fault
 from crowdlab.evaluation.workers import results_of, worker_count
 from crowdlab.outputs.terminal import console
@@ -14,8 +14,7 @@ from crowdlab.reproduction.plan import Record, jobs_of, schedule, tables_of
 
 def command(words: list[str], overrides: list[str]) -> int:
     """The status is 1 if a table is incomplete or its data is damaged."""
-    if words:
-        raise InputError(f"Expected key=value, not '{words[0]}'; as in crowdlab reproduce tables=3,6.")
+    only_settings(words, "reproduce tables=3,6")
     settings, record = settings_from(overrides, "reproduce"), Record.read()
     if not settings["seeds"] or not all(isinstance(seed, int) and seed >= 0 for seed in settings["seeds"]):
         raise InputError("seeds must be whole numbers from 0 up, as in seeds=0,1,2.")

@@ -6,12 +6,12 @@ from typing import Any
 from hydra.utils import get_method
 
 from crowdlab.assembly import Settings, settings_from
-from crowdlab.errors import InputError
+from crowdlab.errors import InputError, only_settings
 from crowdlab.evaluation.own_data import check_scorable
 from crowdlab.evaluation.running import load_data
 from crowdlab.outputs.folders import check_free, new_folder
 from crowdlab.outputs.score_tables import print_table
-from crowdlab.outputs.terminal import console
+from crowdlab.outputs.terminal import console, print_damage
 from crowdlab.recipes.benchmark_course import benchmark_course
 from crowdlab.recipes.course import Course, is_from_encoder
 from crowdlab.recipes.model_folder import ModelFolder
@@ -26,8 +26,7 @@ _SHOWN = (
 
 
 def command(words: list[str], overrides: list[str]) -> int:
-    if words:
-        raise InputError(f"Expected key=value, not '{words[0]}'; as in crowdlab train data=PATH.")
+    only_settings(words, "train data=PATH")
     settings = settings_from(overrides, "train")
     if "trainer" in settings:
         out = Path(settings["out"] or new_folder(f"{settings['choices']['method']}-model"))
@@ -88,7 +87,6 @@ def report(metrics: dict[str, Any], folder: ModelFolder) -> int:
     columns = {"before": metrics["before"], "after": metrics["after"]} | baselines
     rows = {key: {name: scores[key] for name, scores in columns.items() if key in scores} for key in _SHOWN}
     print_table({key: row for key, row in rows.items() if row})
-    for problem in metrics["problems"]:
-        console().print(f"Damage: {problem}")
+    print_damage(metrics["problems"])
     console().print(f"Model: weights={folder.path.resolve()}")
     return 1 if metrics["problems"] else 0

@@ -1,13 +1,12 @@
 """The time-ordered list of detected actions, and its search for suspicious sequences (Imanishi et al. 2012)."""
 
-import difflib
 from collections import Counter, deque
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from crowdlab.errors import InputError
+from crowdlab.errors import InputError, suggestion
 from crowdlab.records import Event, Findings, Mark, Moment, Table
 
 _SHOWN_ACTIONS = 4
@@ -77,7 +76,6 @@ def _checked(sequences: Any, names: list[str]) -> list[tuple[str, ...]]:
         raise InputError("suspicious must be lists of actions, as in suspicious=[[bend,run],[wave,jump,run]].")
     known = {name.lower(): name for name in names}
     for word in (str(word) for sequence in sequences for word in sequence if str(word).lower() not in known):
-        nearest = difflib.get_close_matches(word, names, 1)
-        advice = f"did you mean '{nearest[0]}'?" if nearest else f"it knows {', '.join(names)}."
+        advice = suggestion(word, names, f"it knows {', '.join(names)}.")
         raise InputError(f"suspicious names '{word}', which is no action of the model; {advice}")
     return list(dict.fromkeys(tuple(known[str(word).lower()] for word in sequence) for sequence in sequences))

@@ -6,7 +6,7 @@ from crowdlab.errors import InputError
 from crowdlab.labels.clips import Clip
 from crowdlab.storage.finding import find_all
 from crowdlab.storage.pictures import PICTURE_SUFFIXES
-from crowdlab.video.frame_folder import natural_order
+from crowdlab.video.frame_folder import missing_rate, natural_order
 from crowdlab.video.opening import VIDEO_SUFFIXES
 
 _MAX_ACTIONS = 100
@@ -30,7 +30,7 @@ def clips_by_action(root: Path, fps: float | None) -> dict[str, list[Clip]]:
     by_action: dict[str | None, list[Clip]] = {}
     for clip in clips:
         if not clip.is_timed:
-            raise InputError(f"{clip.path} is a folder of frames, which has no frame rate; give it, as in fps=25.")
+            raise missing_rate(clip.path)
         parts = clip.path.relative_to(root).parts
         by_action.setdefault(next(iter(parts if clip.pictures else parts[:-1]), None), []).append(clip)
     if None in by_action and len(by_action) > 1:

@@ -11,7 +11,7 @@ from crowdlab.errors import InputError
 from crowdlab.labels.marks import FrameLabels
 from crowdlab.records import Frame
 from crowdlab.storage.pictures import read_picture
-from crowdlab.video.frame_folder import FrameFolder, sequence_fps
+from crowdlab.video.frame_folder import FrameFolder, missing_rate, sequence_fps
 from crowdlab.video.video_file import VideoFile
 
 _NOMINAL_FPS = 1.0
@@ -55,6 +55,10 @@ class Clip:
         for start_s, end_s in self.abnormal_s or ():
             flags[round(start_s * self.source.fps) : round(end_s * self.source.fps) + 1] = True
         return flags
+
+    def check_timed(self) -> None:
+        if not self.is_timed:
+            raise missing_rate(self.name)
 
     def shape_at(self, number: int) -> tuple[int, ...]:
         """Height and width. It raises for a frame that is not there."""

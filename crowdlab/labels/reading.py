@@ -21,6 +21,7 @@ _POINT_DROPS = {"heads": HEAD_DROP, "bodies": BODY_DROP}
 _LABEL_SUFFIXES = (".json", ".xml", ".csv", ".tsv", ".txt")
 _YAML_SUFFIXES = (".yaml", ".yml")
 _UNREAD_SUFFIXES = (".json", ".xml", ".xlsx", ".xls", ".ods", ".mat")
+_IN_NO_FORMAT = "is in none of the label formats: COCO, YOLO, MOT, CVAT, or a CSV with a header."
 _NOT_LABELS = (
     *yolo.NAME_FILES,
     masks.LABEL_MAP,
@@ -83,12 +84,11 @@ def load(
     for labels in frames:
         labels.marks = labels.distinct_marks(drop)
     if path.is_file() and path.suffix.lower() in _LABEL_SUFFIXES and not kinds.get(path.absolute()):
-        raise InputError(f"{path} is in none of the label formats: COCO, YOLO, MOT, CVAT, or a CSV with a header.")
+        raise InputError(f"{path} {_IN_NO_FORMAT}")
     unread = [file for file in files if file.suffix.lower() in _UNREAD_SUFFIXES and file.name not in _NOT_LABELS]
     if unread and not any(kinds.values()) and not all(map(_is_declared_normal, footage.clips)):
         raise InputError(
-            f"{unread[0]} is in none of the label formats: COCO, YOLO, MOT, CVAT, or a CSV with a header. "
-            "If the footage is simply normal, put it in a folder named normal."
+            f"{unread[0]} {_IN_NO_FORMAT} If the footage is simply normal, put it in a folder named normal."
         )
     _merge_copies(footage.clips)
     _declare_normal(footage.clips, kinds)
@@ -190,7 +190,7 @@ def _declare_normal(clips: list[Clip], kinds: dict[Path, str | None]) -> None:
     has_ranges, has_people = "time ranges" in kinds.values(), set(kinds.values()) - {None, "time ranges"}
     for clip in (clip for clip in clips if clip.abnormal_s is None):
         if (is_declared := _is_declared_normal(clip)) or not (has_people or has_ranges):
-            tables.check_timed(clip)
+            clip.check_timed()
         if is_declared or (clip.is_timed and (has_ranges or not has_people)):
             clip.abnormal_s = []
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from crowdlab.errors import InputError
-from crowdlab.labels.clips import Clip
 from crowdlab.labels.collector import Collector
 from crowdlab.labels.marks import PERSON, Mark
 from crowdlab.records import UNTRACKED
@@ -71,7 +70,7 @@ def _add_range(row: Row, path: Path, collector: Collector) -> None:
     cells = (row["start"], row["end"]) if {"start", "end"} <= row.keys() else (row["first"], row["last"])
     if not any(cells) or row.get("class", "").lower() in _NORMAL:
         return
-    check_timed(clip)
+    clip.check_timed()
     fps, is_in_seconds = clip.source.fps, "start" in row and "end" in row
     start_s, end_s = (_seconds(cell) if is_in_seconds else (_number(cell) - 1) / fps for cell in cells)
     if start_s < 0:
@@ -81,11 +80,6 @@ def _add_range(row: Row, path: Path, collector: Collector) -> None:
     if start_s >= (length_s := clip.length / fps):
         raise InputError(f"the range starts at {start_s:g} s, and {clip.name} ends at {length_s:.1f} s.")
     ranges_s.append((start_s, end_s))
-
-
-def check_timed(clip: Clip) -> None:
-    if not clip.is_timed:
-        raise InputError(f"{clip.name} is a folder of frames, which has no frame rate; give it, as in fps=25.")
 
 
 def _number(cell: str) -> float:

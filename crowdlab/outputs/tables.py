@@ -11,13 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
-from crowdlab.records import Event, Frame, FrameResult
+from crowdlab.records import FRAME_COLUMNS, Event, Frame, FrameResult
 from crowdlab.storage import mot_rows
 from crowdlab.storage.atomic import replacing
 from crowdlab.storage.delimited import as_text
 from crowdlab.storage.row_file import RowFile
 
-_FRAME_COLUMNS = ("frame", "time_s", "count", "anomaly_score", "alarm")
 _EVENT_COLUMNS = ("kind", "start_s", "end_s", "track_id", "x", "y", "score", "reason")
 
 
@@ -36,7 +35,7 @@ class Tables:
         if self._tracks:  # first, so that a frame with a row has all its tracks
             self._tracks.write(mot_rows.format_rows(frame.number, result.people))
         if not self._frames.size_bytes:
-            _write(self._frames, [[*_FRAME_COLUMNS, *map(as_text, result.readings), *["utc"] * self._with_utc]])
+            _write(self._frames, [[*FRAME_COLUMNS, *map(as_text, result.readings), *["utc"] * self._with_utc]])
         readings = (f"{round(value, 4):.10g}" for value in result.readings.values())
         figures = f"{frame.time_s:.4f}", f"{result.count:.2f}", f"{result.anomaly_score:.4f}", int(result.alarm)
         _write(self._frames, [[frame.number, *figures, *readings, *self._utc(frame.time_s)]])

@@ -11,6 +11,12 @@ def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True, force_jupyter=False)
 
 
+def print_damage(problems: list[str]) -> None:
+    """A sweep finds these lines in a job's log by their first word."""
+    for problem in problems:
+        console().print(f"Damage: {problem}")
+
+
 def progress_bar() -> Progress:
     """Shown only on a terminal, and never by a worker."""
     stream = Console(stderr=True)

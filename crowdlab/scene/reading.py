@@ -1,6 +1,5 @@
 """Reads and checks scene files. Every refusal names the key and the reason."""
 
-import difflib
 import itertools
 import logging
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 import shapely
 import yaml
 
-from crowdlab.errors import InputError
+from crowdlab.errors import InputError, suggestion
 from crowdlab.scene.parts import Ground, Line, Zone
 from crowdlab.scene.view import FORMAT_VERSION, Scene
 
@@ -74,8 +73,7 @@ def _keyed(content: Any, place: str, keys: tuple[str, ...]) -> dict[str, Any]:
         raise InputError(f"{place or 'it'} must hold keys, of {', '.join(keys)}.")
     parts = {key.lower(): value for key, value in content.items()}
     for key in sorted(parts.keys() - keys):
-        nearest = difflib.get_close_matches(key, keys, 1)
-        advice = f"did you mean '{nearest[0]}'?" if nearest else f"the keys are {', '.join(keys)}."
+        advice = suggestion(key, keys, f"the keys are {', '.join(keys)}.")
         raise InputError(f"unknown key '{key}'{place and f' in {place}'}; {advice}")
     return parts
 

@@ -37,7 +37,7 @@ class FrameFolder:
             raise InputError(f"{path} holds no pictures; give a folder of frames, or video files by name.")
         rate = fps or sequence_fps(folder) or (1.0 if len(self.files) == 1 else None)
         if not rate:
-            raise InputError(f"{path} is a folder of frames, which has no frame rate; give it, as in fps=25.")
+            raise missing_rate(path)
         self.fps = rate
         self.expected_frames: int | None = len(self.files)
         if next(iter(self), None) is None:
@@ -63,6 +63,10 @@ class FrameFolder:
                 log.warning("Pictures change size at %s. Each keeps its own pixels, so tracks break there.", path)
             sizes.add(image.shape)
             yield Frame(number, (number - 1) / self.fps, image)
+
+
+def missing_rate(folder: Path | str) -> InputError:
+    return InputError(f"{folder} is a folder of frames, which has no frame rate; give it, as in fps=25.")
 
 
 def _is_picture(path: Path) -> bool:
