@@ -11,8 +11,8 @@ from crowdlab import SimulatedClip
 from crowdlab.assembly import Settings, pipeline_from, settings_from
 from crowdlab.benchmarks import mot
 from crowdlab.benchmarks.scripted import RULE_OF_ROLE, random_play
-from crowdlab.evaluation.following import events_in
-from crowdlab.evaluation.rules import Known, events_of_tracks
+from crowdlab.evaluation.following import Known, events_in
+from crowdlab.evaluation.rules import events_of_tracks
 from crowdlab.evaluation.running import load_data
 from crowdlab.evaluation.workers import in_parallel
 from crowdlab.geometry.assignment import assign

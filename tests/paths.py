@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from crowdlab.assembly import pipeline_from, settings_from
-from crowdlab.evaluation.rules import Known
+from crowdlab.evaluation.following import Known
 from crowdlab.records import People
 from crowdlab.scene import Scene
 from crowdlab.video.source import Clock

@@ -10,8 +10,8 @@ import crowdlab
 from crowdlab import Camera, Scenario, SimulatedClip
 from crowdlab.assembly import pipeline_from, settings_from
 from crowdlab.benchmarks import mot
-from crowdlab.evaluation.following import events_in
-from crowdlab.evaluation.rules import Known, events_of_tracks
+from crowdlab.evaluation.following import Known, events_in
+from crowdlab.evaluation.rules import events_of_tracks
 from crowdlab.evaluation.running import evaluate
 from crowdlab.records import Frame, People, Sighting
 from crowdlab.scene import Ground, Scene, Zone

@@ -10,6 +10,7 @@ from crowdlab.scene import Scene
 from crowdlab.video.source import Source
 
 NORMAL, ABNORMAL, UNLABELLED = 0, 1, -1
+TWO_CLASSES = ("normal", "abnormal")
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,14 @@ class LabelledClip:
         return self.labels[self.numbers_at(times_s).clip(max=len(self.labels)) - 1]
 
     @property
+    def length_s(self) -> float:
+        return len(self.labels) / self.labels_per_s
+
+    @property
+    def normal_s(self) -> float:
+        return np.sum(self.labels == NORMAL) / self.labels_per_s
+
+    @property
     def onset_s(self) -> float | None:
         return float(np.argmax(self.labels == ABNORMAL) / self.labels_per_s) if ABNORMAL in self.labels else None
 
@@ -61,7 +70,7 @@ class LabelledClip:
 @dataclass(frozen=True)
 class ClipSet:
     clips: list[LabelledClip]
-    classes: tuple[str, ...] = ("normal", "abnormal")
+    classes: tuple[str, ...] = TWO_CLASSES
     """The names of the labels from 0."""
     other_labels: dict[str, list[np.ndarray]] = field(default_factory=dict)
     """Rival labellings by name, with an array for each clip."""

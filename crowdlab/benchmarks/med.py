@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from crowdlab.benchmarks.clips import UNLABELLED, ClipSet, LabelledClip
+from crowdlab.benchmarks.clips import TWO_CLASSES, UNLABELLED, ClipSet, LabelledClip
 from crowdlab.benchmarks.files import find, read_mat
 from crowdlab.errors import one_of
 from crowdlab.video.video_file import VideoFile
@@ -17,7 +17,7 @@ _RELEASED_SHAPE, _PICTURE_ROWS, _SIZE_PX = (480, 854), np.s_[59:422], (554, 236)
 
 # The names of our labels, and ours for each of the publisher's: none, panic, fight, congestion, obstacle, neutral.
 _CLASSES = {
-    "binary": (("normal", "abnormal"), (UNLABELLED, 1, 1, 1, 1, 0)),
+    "binary": (TWO_CLASSES, (UNLABELLED, 1, 1, 1, 1, 0)),
     "five": (("neutral", "panic", "fight", "congestion", "obstacle"), (UNLABELLED, 1, 2, 3, 4, 0)),
     "panic": (("neutral", "panic"), (UNLABELLED, 1, UNLABELLED, UNLABELLED, UNLABELLED, 0)),
 }

@@ -7,12 +7,11 @@ from typing import Self
 import numpy as np
 from scipy.linalg import eigh
 from scipy.optimize import minimize
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from crowdlab.classifiers.estimator import FuzzyClassifier, classes_and_weights
 from crowdlab.classifiers.five_layers import FiveLayers
 from crowdlab.classifiers.fuzzy_rules import spread_knots
-from crowdlab.classifiers.labels import classes_and_weights
 
 _GRID = np.indices((3, 3)).reshape(2, -1).T
 """Two inputs of three terms allow nine rules."""
@@ -21,7 +20,7 @@ _ANCHOR = 0.02
 """The price of moving a value from its start, in units of squared error."""
 
 
-class MultilayerNeuroFuzzy(ClassifierMixin, BaseEstimator):
+class MultilayerNeuroFuzzy(FuzzyClassifier):
     """Fisher's discriminant mixes each group of columns into one input, and the class means place its memberships.
 
     The rules that fire most are kept, each concluding the classes that it fires on. L-BFGS then tunes the mixing
@@ -69,10 +68,6 @@ class MultilayerNeuroFuzzy(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         check_is_fitted(self)
         return self.rules_.chances(validate_data(self, X, reset=False))
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        strongest = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[strongest]
 
     def _spatial_columns(self, count: int) -> np.ndarray:
         if self.columns is None:

@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 from scipy.optimize import minimize
 from skfuzzy import cmeans
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from crowdlab.classifiers.estimator import FuzzyClassifier, classes_and_weights
 from crowdlab.classifiers.fuzzy_rules import (
     ABNORMAL_TERMS,
     ANY,
@@ -19,13 +19,12 @@ from crowdlab.classifiers.fuzzy_rules import (
     memberships,
     spread_knots,
 )
-from crowdlab.classifiers.labels import classes_and_weights
 
 _ANCHOR = 0.002
 """The price of moving a knot from where clustering put it, in units of squared error."""
 
 
-class NeuroFuzzyClassifier(ClassifierMixin, BaseEstimator):
+class NeuroFuzzyClassifier(FuzzyClassifier):
     """Binary; higher inputs must point to the second class.
 
     Fuzzy c-means places the memberships, rules are added greedily, and L-BFGS then tunes memberships and rule
@@ -53,9 +52,6 @@ class NeuroFuzzyClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         score = self.rules_.score(validate_data(self, X, reset=False))
         return np.column_stack([1 - score, score])
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -3,18 +3,17 @@
 from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from crowdlab.classifiers.estimator import FuzzyClassifier, classes_and_weights
 from crowdlab.classifiers.fuzzy_rules import spread_knots
-from crowdlab.classifiers.labels import classes_and_weights
 from crowdlab.classifiers.voting_rules import VotingRules, low_and_high
 
 _KNOT_SHARES = (0.02, 0.5, 0.98)
 
 
-class VotingNeuroFuzzy(ClassifierMixin, BaseEstimator):
+class VotingNeuroFuzzy(FuzzyClassifier):
     """A zero-order Sugeno system for any number of classes: a layer of memberships, then a softmax layer.
 
     Each column has a rule for being low and one for being high. `vote_price` is what a vote's square costs against
@@ -45,7 +44,3 @@ class VotingNeuroFuzzy(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         check_is_fitted(self)
         return self.output_.predict_proba(low_and_high(validate_data(self, X, reset=False), self.knots_))
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        chances = self.predict_proba(X)
-        return self.classes_[chances.argmax(axis=1)]

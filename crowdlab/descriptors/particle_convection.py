@@ -6,6 +6,7 @@ import numpy as np
 from scipy.ndimage import binary_erosion
 
 from crowdlab.descriptors.history import Lagged
+from crowdlab.descriptors.paper.interaction_force import interaction_force
 from crowdlab.descriptors.pooling import crowd_mean
 from crowdlab.records import CrowdView, Features
 
@@ -29,8 +30,13 @@ class ParticleConvection:
         earlier = actual.copy()
         earlier[now] = old_actual[then]
 
-        desired = (1 - _PANIC_WEIGHT) * view.velocities + _PANIC_WEIGHT * actual[:, None, None]
-        force = (desired - actual[:, None, None]) / _RELAXATION_S - ((actual - earlier) / age_s)[:, None, None]
+        force = interaction_force(
+            flow=view.velocities,
+            mean_flow=actual[:, None, None],
+            acceleration=((actual - earlier) / age_s)[:, None, None],
+            panic_weight=_PANIC_WEIGHT,
+            relaxation_s=_RELAXATION_S,
+        )
         contour = view.on_body & ~binary_erosion(view.on_body, np.ones((1, 3, 3)))
         gain = np.linalg.norm(actual, axis=1) - np.linalg.norm(earlier, axis=1)
         return {

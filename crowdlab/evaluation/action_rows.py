@@ -10,6 +10,7 @@ from crowdlab.assembly import Settings, pipeline_from, stage_from
 from crowdlab.benchmarks.weizmann import Performance
 from crowdlab.classifiers.action_model import ActionModel
 from crowdlab.descriptors.chlac import MIRRORED
+from crowdlab.evaluation.baselines import MAJORITY
 from crowdlab.evaluation.result import Evaluation
 from crowdlab.metrics.classification import class_scores, confusion, confusions, label_scores
 from crowdlab.records import Frame
@@ -63,7 +64,7 @@ def evaluation_of(
     def counts(given: list[str]) -> np.ndarray:
         return confusion(truth=truth, predicted=np.searchsorted(names, given), classes=len(names))
 
-    baselines = {"majority class": [max(names, key=actions.count)] * len(actions)}
+    baselines = {MAJORITY: [max(names, key=actions.count)] * len(actions)}
     baselines |= {"nearest clip by amount of motion": trivial} if trivial else {}
     return Evaluation(
         protocol,

@@ -11,6 +11,8 @@ from crowdlab.motion.flow import DenseFlow, grey_for_flow
 from crowdlab.records import Frame, People
 from crowdlab.storage.mot_rows import PeopleByFrame
 
+MAJORITY, FLOW = "majority class", "smoothed mean optical flow"
+"""Their names in `metrics.json`, by which tables find them."""
 _AREA_PX = 320 * 240
 _SMOOTHING_S = 0.3
 _MIN_BLOB_PX = 50

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from crowdlab.assembly import Settings, learner_from
 from crowdlab.benchmarks.clips import NORMAL, UNLABELLED, ClipSet
 from crowdlab.errors import InputError, one_of
+from crowdlab.evaluation.baselines import FLOW, MAJORITY
 from crowdlab.evaluation.frame_table import Answers, FrameTable, above
 from crowdlab.evaluation.result import Evaluation
 from crowdlab.evaluation.workers import in_parallel
@@ -19,7 +20,6 @@ _RANDOM_FOLDS = 5
 _SETTLING_S = 0.5
 _WARMING_S = 6
 """Until their memories fill, descriptors might show that a clip has just begun, and clips begin calmly."""
-_FLOW = "smoothed mean optical flow"
 
 
 def _by_clip(table: FrameTable) -> np.ndarray:
@@ -27,7 +27,7 @@ def _by_clip(table: FrameTable) -> np.ndarray:
 
 
 def _by_place(table: FrameTable) -> np.ndarray:
-    return np.array([clip.place for clip in table.clips])[table.clip_index]
+    return table.places
 
 
 def _by_chance(table: FrameTable) -> np.ndarray:
@@ -60,31 +60,28 @@ def score(data: ClipSet, settings: Settings, protocols: list[str]) -> Evaluation
     words += "; odd-numbered clips only" if settings["split"] == "val" else ""
     words += f"; {settings['labels']} labels, caption blanked" if "labels" in settings else ""
     words += f"; {len(data.classes)} classes; frames pooled. The design was developed on this set."
-    places = _by_place(table)
-    names = dict.fromkeys(places.tolist())
-    parts = {place: table.scores(answers, where=places == place) for place in names}
+    parts = table.scores_by_place(answers)
     parts[f"over {_SETTLING_S} s after a change of label"] = table.scores(answers, where=_is_settled(table))
     if (is_warm := (table.times_s > _WARMING_S) & (table.labels != UNLABELLED)).any():
         parts[f"over {_WARMING_S} s into a clip"] = table.scores(answers, where=is_warm)
     for name, labellings in data.other_labels.items():
-        clips = (replace(clip, labels=labels) for clip, labels in zip(table.clips, labellings[chosen], strict=True))
-        labels = np.concatenate([clip.labels_at(table.times_s[table.clip_index == i]) for i, clip in enumerate(clips)])
+        clips = [replace(clip, labels=labels) for clip, labels in zip(table.clips, labellings[chosen], strict=True)]
+        labels = _labels_at(replace(table, clips=clips), table.times_s)
         parts[f"against {name} labels"] = table.scores(answers, labels=labels)
     kept = dict(zip(table.columns, np.mean([support for _, support in fitted], axis=0).tolist(), strict=True))
     evaluation = table.evaluation(answers, trivial := _trivial(table, tests), settings, words)
-    evaluation.baselines |= {
-        f"{_FLOW}, {place}": table.scores(trivial[_FLOW], where=places == place) for place in names
-    }
+    evaluation.baselines |= {f"{FLOW}, {place}": own for place, own in table.scores_by_place(trivial[FLOW]).items()}
     return replace(evaluation, parts=parts, kept_columns=kept, features=table.features(folds))
 
 
 def _is_settled(table: FrameTable) -> np.ndarray:
     """A causal method cannot know of a change at once. This shows how much of its error that explains."""
-    earlier = (
-        clip.labels_at((table.times_s[table.clip_index == i] - _SETTLING_S).clip(0))
-        for i, clip in enumerate(table.clips)
-    )
-    return np.concatenate(list(earlier)) == table.labels
+    return _labels_at(table, (table.times_s - _SETTLING_S).clip(0)) == table.labels
+
+
+def _labels_at(table: FrameTable, times_s: np.ndarray) -> np.ndarray:
+    """Given a time in its own clip for each row."""
+    return np.concatenate([clip.labels_at(times_s[rows]) for clip, rows in table.each_clip()])
 
 
 def _fit_and_predict(test: np.ndarray, table: FrameTable, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
@@ -109,6 +106,6 @@ def _trivial(table: FrameTable, tests: list[np.ndarray]) -> dict[str, Answers]:
         false_rate, true_rate, levels = roc_curve(table.labels[train] != NORMAL, table.flow[train])
         thresholds[test] = levels[1 + np.argmax((true_rate - false_rate)[1:])]
     return {
-        "majority class": Answers(majority, (majority != NORMAL).astype(float)),
-        _FLOW: above(table.flow, thresholds, commonest),
+        MAJORITY: Answers(majority, (majority != NORMAL).astype(float)),
+        FLOW: above(table.flow, thresholds, commonest),
     }

@@ -1,4 +1,4 @@
-"""Counts and tracks of one clip."""
+"""Counts, tracks and events of one clip."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from crowdlab.assembly import Settings, pipeline_from, stage_from
-from crowdlab.records import Event, Frame
+from crowdlab.records import Event, Frame, People, Sighting
 from crowdlab.storage import mot_rows
 
 
@@ -19,6 +19,16 @@ class Followed:
     causal: mot_rows.PeopleByFrame
     final: mot_rows.PeopleByFrame
     """As `tracks.txt` holds them once the clip has ended."""
+
+
+@dataclass(frozen=True)
+class Known:
+    """A detector that answers with labels, and with any ids that they have."""
+
+    people: mot_rows.PeopleByFrame
+
+    def detect(self, frame: Frame) -> Sighting:
+        return Sighting(self.people.get(frame.number, People.nobody()))
 
 
 def follow(frames: Iterable[Frame], settings: Settings, **replacements: Any) -> Followed:

@@ -1,5 +1,6 @@
 """Every frame of a set of labelled clips in one table, and the scores of predictions for it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,6 +9,7 @@ import numpy as np
 from crowdlab.assembly import Settings, stage_from
 from crowdlab.benchmarks.clips import NORMAL, UNLABELLED, LabelledClip
 from crowdlab.errors import InputError, one_of
+from crowdlab.evaluation.baselines import FLOW, MAJORITY
 from crowdlab.evaluation.descriptions import described, flow_baseline
 from crowdlab.evaluation.result import Evaluation, Scores
 from crowdlab.evaluation.workers import in_parallel
@@ -17,6 +19,8 @@ from crowdlab.records import People, Verdict
 
 _MAX_SHORTFALL_S = 1.0
 """A clip may end this long before its labels do."""
+NORMAL_SHARE = 0.95
+"""Of the normal frames lies under a threshold that is set from them alone."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,26 @@ class FrameTable:
             [problem for found in problems for problem in found],
         )
 
+    @property
+    def places(self) -> np.ndarray:
+        """Of each frame."""
+        return np.array([clip.place for clip in self.clips])[self.clip_index]
+
+    def each_clip(self) -> Iterator[tuple[LabelledClip, np.ndarray]]:
+        """With a mask of its rows."""
+        return ((clip, self.clip_index == index) for index, clip in enumerate(self.clips))
+
+    def trivial_answers(self, normal_flow: np.ndarray) -> dict[str, Answers]:
+        """Of the baselines that learn from normal frames alone."""
+        return {
+            MAJORITY: Answers(np.zeros(len(self.labels), int), np.zeros(len(self.labels))),
+            FLOW: above(self.flow, np.quantile(normal_flow, NORMAL_SHARE)),
+        }
+
+    def scores_by_place(self, answers: Answers) -> dict[str, Scores]:
+        places = self.places
+        return {place: self.scores(answers, where=places == place) for place in dict.fromkeys(places.tolist())}
+
     def scores(self, answers: Answers, *, where: np.ndarray | bool = True, labels: np.ndarray | None = None) -> Scores:
         labels = self.labels if labels is None else labels
         rows = where & (labels != UNLABELLED)
@@ -98,7 +122,7 @@ class FrameTable:
 
     def features(self, folds: np.ndarray) -> dict[str, np.ndarray]:
         """The table as named columns. `folds` says of each row when it is scored."""
-        numbers = [clip.numbers_at(self.times_s[self.clip_index == i]) for i, clip in enumerate(self.clips)]
+        numbers = [clip.numbers_at(self.times_s[rows]) for clip, rows in self.each_clip()]
         names = np.array([clip.name for clip in self.clips])[self.clip_index]
         heading = {"clip": names, "frame": np.concatenate(numbers), "fold": folds, "label": self.labels}
         return heading | dict(zip(self.columns, self.values.T, strict=True))
@@ -106,17 +130,16 @@ class FrameTable:
     def alarms(self, answers: Answers, settings: Settings) -> np.ndarray:
         """Whether the method's alarm is on, at each frame."""
         is_alarm, nobody = np.zeros(len(self.labels), bool), People.nobody()
-        for index in range(len(self.clips)):
-            rows, alarm = self.clip_index == index, stage_from(settings, "alarm")
+        for _, rows in self.each_clip():
+            alarm = stage_from(settings, "alarm")
             moments = zip(self.times_s[rows].tolist(), answers.scores[rows].tolist(), strict=True)
             is_alarm[rows] = [bool(alarm.update(time_s, Verdict(score), nobody)) for time_s, score in moments]
         return is_alarm
 
     def alarm_scores(self, is_alarm: np.ndarray) -> Scores:
-        clips = (self.clip_index == index for index in range(len(self.clips)))
         return alarm_scores(
             Timeline(self.times_s[rows], self.labels[rows] == NORMAL, self.labels[rows] > NORMAL, is_alarm[rows])
-            for rows in clips
+            for _, rows in self.each_clip()
         )
 
 
@@ -139,6 +162,6 @@ def _rows(clip: LabelledClip, settings: Settings) -> tuple[np.ndarray, np.ndarra
     times_s = np.union1d(read_s, [(n - 1) / clip.labels_per_s for n in clip.may_lose if n <= len(clip.labels)])
     rows = (np.searchsorted(read_s, times_s, side="right") - 1).clip(0)
     problems = clip.unexpected(problems)
-    if (length_s := len(clip.labels) / clip.labels_per_s) - read_s[-1] > _MAX_SHORTFALL_S + clip.min_gap_s:
-        problems.append(f"it ends at {read_s[-1]:.1f} s, and its labels at {length_s:.1f} s")
+    if clip.length_s - read_s[-1] > _MAX_SHORTFALL_S + clip.min_gap_s:
+        problems.append(f"it ends at {read_s[-1]:.1f} s, and its labels at {clip.length_s:.1f} s")
     return times_s, description.values[rows], flow[rows], [f"{clip.name}: {problem}" for problem in problems]

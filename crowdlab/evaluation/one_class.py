@@ -8,13 +8,11 @@ from crowdlab.assembly import Settings, stage_from, with_tuning
 from crowdlab.benchmarks.clips import ClipSet
 from crowdlab.classifiers.novelty import speeds_among
 from crowdlab.errors import InputError, one_of
-from crowdlab.evaluation.frame_table import Answers, FrameTable, above
+from crowdlab.evaluation.frame_table import NORMAL_SHARE, FrameTable, above
 from crowdlab.evaluation.result import Evaluation, unseeded
 from crowdlab.storage.model_files import MOVER_BANDS, Tuning
 
 WITH_MOVERS: Tuning = {MOVER_BANDS: 16}
-_NORMAL_SHARE = 0.95
-"""Of the training frames lies under the threshold."""
 _FOLDS = 3
 
 
@@ -34,11 +32,8 @@ def score(data: ClipSet, settings: Settings) -> Evaluation:
     # A frame is no novelty to its own clip, so the threshold comes from clips that are held out.
     folds = [normal.clip_index % _FOLDS == fold for fold in np.unique(normal.clip_index % _FOLDS)]
     held_out = np.concatenate([novelty(normal.values[~fold], normal.values[fold]) for fold in folds])
-    answers = above(novelty(normal.values, table.values), np.quantile(held_out, _NORMAL_SHARE))
-    trivial = {
-        "majority class": Answers(np.zeros(len(table.labels), int), np.zeros(len(table.labels))),
-        "smoothed mean optical flow": above(table.flow, np.quantile(normal.flow, _NORMAL_SHARE)),
-    }
+    answers = above(novelty(normal.values, table.values), np.quantile(held_out, NORMAL_SHARE))
+    trivial = table.trivial_answers(normal.flow)
     words = (
         f"Fitted to {len(data.normal_clips)} normal clips; {clips[0].name} to {clips[-1].name} scored by frame, "
         f"pooled, with no rescaling per clip. Clips up to {data.clips[development - 1].name} are for development."

@@ -3,14 +3,13 @@
 import numpy as np
 
 from crowdlab.assembly import Settings, scene_from, stage_from
-from crowdlab.benchmarks.clips import NORMAL, LabelledClip
-from crowdlab.evaluation.frame_table import Answers, FrameTable, above
+from crowdlab.benchmarks.clips import NORMAL, TWO_CLASSES, LabelledClip
+from crowdlab.evaluation.baselines import FLOW
+from crowdlab.evaluation.frame_table import Answers, FrameTable
 from crowdlab.evaluation.result import Evaluation
 from crowdlab.labels.reading import OwnData
 from crowdlab.storage.model_files import Tuning
 
-CLASSES = ("normal", "abnormal")
-_NORMAL_SHARE = 0.95
 _LOWEST_SCORE, _HIGHEST_SCORE = 0.05, 0.999
 _LEVELS = 150
 _MOST_TIME_IN_ALARM = 0.05
@@ -26,10 +25,10 @@ def scores_of(table: FrameTable, settings: Settings) -> np.ndarray:
 
 
 def score(clips: list[LabelledClip], settings: Settings, words: str) -> Evaluation:
-    table = FrameTable.of(clips, CLASSES, settings)
+    table = FrameTable.of(clips, TWO_CLASSES, settings)
     scores, threshold = scores_of(table, settings), settings["alarm"]["raise_score"]
     flow = table.flow[table.labels == NORMAL]
-    trivial = {"smoothed mean optical flow": above(table.flow, np.quantile(flow, _NORMAL_SHARE))} if len(flow) else {}
+    trivial = {FLOW: table.trivial_answers(flow)[FLOW]} if len(flow) else {}
     words += f". Frames are pooled, and abnormal from a score of {threshold:.3g}."
     return table.evaluation(Answers((scores >= threshold).astype(int), scores), trivial, settings, words)
 
@@ -38,7 +37,7 @@ def calibrated(table: FrameTable, scores: np.ndarray, settings: Settings) -> tup
     """The lowest threshold that keeps the table's normal frames within `false_alarms_per_hour`, and a remark on it."""
     wanted, usual = settings["false_alarms_per_hour"], settings["alarm"]
     is_normal = table.labels == NORMAL
-    hours = sum(np.sum(clip.labels == NORMAL) / clip.labels_per_s for clip in table.clips) / 3600
+    hours = sum(clip.normal_s for clip in table.clips) / 3600
     answers = Answers(np.zeros(len(scores), int), np.where(is_normal, scores, 0))
 
     def alarm_at(level: float) -> dict[str, float]:

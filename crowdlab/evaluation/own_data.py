@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from crowdlab.assembly import Settings, with_tuning
+from crowdlab.benchmarks.clips import TWO_CLASSES
 from crowdlab.errors import InputError, one_of
 from crowdlab.evaluation import own_anomalies, own_people
 from crowdlab.evaluation.frame_table import FrameTable
@@ -24,7 +25,7 @@ def score(data: OwnData, settings: Settings) -> Evaluation:
         parts.append(own_people.score(data.labelled, data.point_drop, settings, marked(words, data)))
     if settings["false_alarms_per_hour"]:
         known, held, words = split_clips(clips, _HELD_OUT)
-        table = FrameTable.of(known, own_anomalies.CLASSES, settings)
+        table = FrameTable.of(known, TWO_CLASSES, settings)
         tuning, remark = own_anomalies.calibrated(table, own_anomalies.scores_of(table, settings), settings)
         parts.append(
             replace(own_anomalies.score(held, with_tuning(settings, tuning), f"{remark} {words}"), tuning=tuning)

@@ -5,6 +5,7 @@ import numpy as np
 from crowdlab.assembly import Settings, stage_from
 from crowdlab.benchmarks.camvid import CLASSES, LabelledPictures
 from crowdlab.errors import InputError, one_of
+from crowdlab.evaluation.baselines import MAJORITY
 from crowdlab.evaluation.result import Evaluation, unseeded
 from crowdlab.metrics.classification import class_scores, confusion, pixel_scores
 from crowdlab.outputs.terminal import progress_bar
@@ -45,7 +46,7 @@ def score(splits: dict[str, LabelledPictures], settings: Settings) -> Evaluation
         f"SegNet's {settings['split']} split of {len(predictions)} pictures, {len(names)} classes, pixels pooled and "
         "unlabelled ones left out.",
         pixel_scores(counts),
-        {"majority class": pixel_scores(majority)},
+        {MAJORITY: pixel_scores(majority)},
         predictions,
         classes=dict(zip(names, class_scores(counts), strict=True)),
         confusion=counts.tolist(),

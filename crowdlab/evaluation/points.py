@@ -1,6 +1,6 @@
 """Counting and tracking where people are labelled by points: UCSD and Mall."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ from crowdlab.assembly import Settings, pipeline_from, stage_from
 from crowdlab.benchmarks.points import PointCamera, PointClip, PointSet
 from crowdlab.errors import InputError, one_of
 from crowdlab.evaluation.baselines import foreground_tracks
-from crowdlab.evaluation.following import Followed, follow
+from crowdlab.evaluation.following import Followed, Known, follow
 from crowdlab.evaluation.result import Evaluation, unseeded
 from crowdlab.evaluation.workers import in_parallel
 from crowdlab.geometry.boxes import BODY_DROP, HEAD_DROP
@@ -85,7 +85,8 @@ def _run(
 ) -> tuple[Followed, Tracks, list[str]]:
     parts: dict[str, Any] = {"counter": _WithinRegion(stage_from(settings, "counter"), camera)}
     parts |= {"splitter": stage_from(settings, "splitter", size=size)} if size else {}
-    parts |= {"detector": _Oracle(clip)} if settings["oracle"] else {}
+    if settings["oracle"]:  # without ids, which are the tracker's to find
+        parts["detector"] = Known({number: People(p.boxes, p.scores) for number, p in clip.truth.items()})
     followed, blobs = follow(clip.frames(), settings, **parts), foreground_tracks(clip.frames())
     return followed, blobs, [f"{clip.name}: {problem}" for problem in clip.source.problems]
 
@@ -103,15 +104,6 @@ def _tallies(data: PointSet, clips: list[PointClip], counts: list[dict[int, floa
 
     pairs = [(in_region(clip.truth), in_region(tracks)) for clip, tracks in zip(clips, found, strict=True)]
     return frame_tallies(pairs, counts, nearness, identities=data.has_identities)
-
-
-@dataclass(frozen=True)
-class _Oracle:
-    clip: PointClip
-
-    def detect(self, frame: Frame) -> Sighting:
-        truth = self.clip.truth[frame.number]
-        return Sighting(People(truth.boxes, truth.scores))
 
 
 class _WithinRegion:

@@ -1,7 +1,5 @@
 """The rules about single people, on Weizmann's runs and walks and on CAVIAR's tracks."""
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 
@@ -10,26 +8,17 @@ from crowdlab.benchmarks import caviar
 from crowdlab.benchmarks.weizmann import Performance
 from crowdlab.errors import one_of
 from crowdlab.evaluation.action_rows import by_frame, evaluation_of
-from crowdlab.evaluation.following import events_in
+from crowdlab.evaluation.baselines import MAJORITY
+from crowdlab.evaluation.following import Known, events_in
 from crowdlab.evaluation.result import Evaluation, Scores, unseeded
 from crowdlab.geometry.boxes import from_corner_and_size
 from crowdlab.metrics.classification import confusion, label_scores
-from crowdlab.records import Event, Frame, People, Sighting
+from crowdlab.records import Event, People
 from crowdlab.storage.mot_rows import PeopleByFrame
 from crowdlab.video.source import Clock
 
 _PATIENCE_S = 1.0
 """An event may miss its label by this long."""
-
-
-@dataclass(frozen=True)
-class Known:
-    """A detector that answers with labels, ids included."""
-
-    people: PeopleByFrame
-
-    def detect(self, frame: Frame) -> Sighting:
-        return Sighting(self.people.get(frame.number, People.nobody()))
 
 
 def events_of_tracks(tracks: PeopleByFrame, frames: int, fps: float, settings: Settings) -> list[Event]:
@@ -92,7 +81,7 @@ def score_caviar(lobbies: list[caviar.Lobby], settings: Settings) -> Evaluation:
         f"The {loiterers} flagged for loitering, which has no label, are not scored. Seen from overhead, a box's "
         "height is no body height.",
         scores(is_abnormal, answers),
-        {"majority class": scores(is_abnormal, np.zeros_like(answers))},
+        {MAJORITY: scores(is_abnormal, np.zeros_like(answers))},
         predictions,
         {kind: scores(truth[:, n], flagged_rightly[:, n]) for n, kind in enumerate(caviar.KINDS)},
     )

@@ -9,7 +9,7 @@ from crowdlab.assembly import Settings, pipeline_from, stage_from
 from crowdlab.benchmarks.clips import NORMAL, ClipSet, LabelledClip
 from crowdlab.errors import one_of
 from crowdlab.evaluation.action_rows import fitted
-from crowdlab.evaluation.frame_table import Answers, FrameTable, above
+from crowdlab.evaluation.frame_table import Answers, FrameTable
 from crowdlab.evaluation.result import Evaluation, unseeded
 
 
@@ -23,9 +23,8 @@ def score(data: ClipSet, settings: Settings) -> Evaluation:
 @unseeded
 def score_by_camera(data: ClipSet, settings: Settings) -> Evaluation:
     table, levels = _table(data, settings), []
-    places = np.array([clip.place for clip in table.clips])[table.clip_index]
-    for index, clip in enumerate(table.clips):
-        known = (places == clip.place) & (table.clip_index != index) & (table.labels == NORMAL)
+    for clip, rows in table.each_clip():
+        known = (table.places == clip.place) & ~rows & (table.labels == NORMAL)
         model = fitted(["normal"], [table.values[known]], settings)
         levels.append(_levels(clip, settings, anomaly=stage_from(settings, "anomaly", model=model)))
     words = "One class: each clip is scored by a model of the normal frames in its camera's other clips"
@@ -46,14 +45,6 @@ def _levels(clip: LabelledClip, settings: Settings, **parts: Any) -> list[float]
 def _evaluation(table: FrameTable, levels: list[list[float]], settings: Settings, words: str) -> Evaluation:
     scores = np.concatenate(levels)
     answers = Answers((scores > 0.5).astype(int), scores)
-    trivial = {
-        "majority class": Answers(np.zeros(len(scores), int), np.zeros(len(scores))),
-        "smoothed mean optical flow": above(table.flow, np.quantile(table.flow[table.labels == NORMAL], 0.95)),
-    }
-    places = np.array([clip.place for clip in table.clips])[table.clip_index]
-    return replace(
-        table.evaluation(
-            answers, trivial, settings, f"{words}; {settings['labels']} labels, caption blanked; frames pooled."
-        ),
-        parts={place: table.scores(answers, where=places == place) for place in dict.fromkeys(places.tolist())},
-    )
+    trivial = table.trivial_answers(table.flow[table.labels == NORMAL])
+    words += f"; {settings['labels']} labels, caption blanked; frames pooled."
+    return replace(table.evaluation(answers, trivial, settings, words), parts=table.scores_by_place(answers))

@@ -11,7 +11,7 @@ from crowdlab.assembly import Settings, pipeline_from
 from crowdlab.benchmarks.clips import ClipSet, LabelledClip
 from crowdlab.benchmarks.ped_vehicles import EXAMPLES, FRAMES
 from crowdlab.errors import InputError, one_of
-from crowdlab.evaluation.baselines import mean_flow
+from crowdlab.evaluation.baselines import FLOW, mean_flow
 from crowdlab.evaluation.result import Evaluation, Scores, unseeded
 from crowdlab.evaluation.workers import in_parallel
 from crowdlab.metrics.classification import confusion, confusions, label_scores, ranking_scores
@@ -57,7 +57,7 @@ def score(data: ClipSet, settings: Settings) -> Evaluation:
         scores,
         {
             "always a vehicle": _judged(truth, np.ones_like(truth), 0.5),
-            "smoothed mean optical flow": _judged(truth, flow, _best_threshold(known, known_flow)),
+            FLOW: _judged(truth, flow, _best_threshold(known, known_flow)),
         },
         rows,
         problems=[f"{clip.name}: {problem}" for clip in clips for problem in clip.unexpected(clip.source.problems)],

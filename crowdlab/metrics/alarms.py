@@ -25,8 +25,8 @@ def alarm_scores(timelines: Iterable[Timeline]) -> dict[str, float]:
     delays_s, episodes, false_alarms, normal_s = [], 0, 0, 0.0
     for line in timelines:
         normal_s += line.is_normal.sum() * np.ptp(line.times_s) / max(1, len(line.times_s) - 1)
-        false_alarms += int(line.is_normal[_runs(line.is_alarm)[:, 0]].sum())
-        for start, stop in _runs(line.is_abnormal):
+        false_alarms += int(line.is_normal[runs_of(line.is_alarm)[:, 0]].sum())
+        for start, stop in runs_of(line.is_abnormal):
             episodes += 1
             if line.is_alarm[start:stop].any():
                 delays_s.append(line.times_s[start + line.is_alarm[start:stop].argmax()] - line.times_s[start])
@@ -37,6 +37,6 @@ def alarm_scores(timelines: Iterable[Timeline]) -> dict[str, float]:
     )
 
 
-def _runs(flags: np.ndarray) -> np.ndarray:
+def runs_of(flags: np.ndarray) -> np.ndarray:
     """The start and stop of each run of true values."""
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)

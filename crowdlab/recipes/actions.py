@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from crowdlab.assembly import Settings, scene_from
+from crowdlab.assembly.composing import flattened
 from crowdlab.classifiers.action_model import KIND
 from crowdlab.errors import InputError
 from crowdlab.evaluation.action_rows import evaluation_of, fitted, held_out, rows_of
@@ -44,8 +45,8 @@ def train(settings: Settings, folder: ModelFolder) -> dict[str, Any] | None:
         if sum(moving_rows) < _MIN_ROWS:
             raise InputError(f"The clips of '{action}' show too little motion; an action needs over a second of it.")
 
-    tuning = {key: functools.reduce(dict.__getitem__, key.split("."), settings) for key in CHLAC_SETTINGS}
-    fitted(actions, rows, settings).save(folder.work / f"{KIND}.safetensors", tuning)  # type: ignore[arg-type]
+    tuning = {key: flattened(settings)[key] for key in CHLAC_SETTINGS}
+    fitted(actions, rows, settings).save(folder.work / f"{KIND}.safetensors", tuning)
     metrics: dict[str, Any] = {"format_version": FORMAT_VERSION, "before": {}, "after": {}, "baselines": {}}
     metrics |= {"notes": notes, "remarks": [], "problems": problems}
     metrics |= _scored(actions, rows, [n % _MAX_FOLDS for own in by_action.values() for n in range(len(own))], settings)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from crowdlab.assembly import Settings, learner_from, settings_from, stage_from, with_tuning
-from crowdlab.benchmarks.clips import ABNORMAL, NORMAL, LabelledClip
+from crowdlab.benchmarks.clips import ABNORMAL, NORMAL, TWO_CLASSES, LabelledClip
 from crowdlab.classifiers.anomaly_model import AnomalyModel
 from crowdlab.classifiers.normal_rows import NormalRows
 from crowdlab.classifiers.novelty import NoveltyScorer, speeds_among
@@ -28,7 +28,7 @@ _ONE_CLASS_ALARM = {"alarm.raise_score": 0.5, "alarm.clear_score": 0.4}
 
 
 def check_learnable(clips: list[LabelledClip], settings: Settings) -> None:
-    if sum(np.sum(clip.labels == NORMAL) / clip.labels_per_s for clip in clips) < _MIN_NORMAL_S:
+    if sum(clip.normal_s for clip in clips) < _MIN_NORMAL_S:
         raise InputError(f"An anomaly model needs at least {_MIN_NORMAL_S:g} s of normal footage to learn from.")
     is_ours = not any(outside_targets([settings["selector"], settings["classifier"]]))
     is_savable = is_ours and settings["choices"]["selector"] not in ("none", "random")
@@ -41,7 +41,7 @@ def fit_anomalies(clips: list[LabelledClip], settings: Settings, path: Path) -> 
     has_episodes = any(ABNORMAL in clip.labels for clip in clips)
     # Set either way, since a starting model brings its own.
     settings = with_tuning(settings, {MOVER_BANDS: 0} if has_episodes else WITH_MOVERS)
-    table = FrameTable.of(clips, own_anomalies.CLASSES, settings)
+    table = FrameTable.of(clips, TWO_CLASSES, settings)
     meanings = stage_from(settings, "descriptors").meanings
     if has_episodes:
         model = _rules(clips, meanings, settings)

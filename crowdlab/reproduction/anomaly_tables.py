@@ -1,13 +1,13 @@
 """The tables of anomaly detection."""
 
+from crowdlab.evaluation.baselines import FLOW, MAJORITY
 from crowdlab.reproduction import published
 from crowdlab.reproduction.cells import Table
 from crowdlab.reproduction.columns import METHODS, PUBLISHED, Row, baseline, confusion_row, measures, quoted
 
 _NUMBERS = {"umn": 6, "med": 7}
 _LEAKY = "protocol=leaky-frames"
-_FLOW = "smoothed mean optical flow"
-_BASELINES = ("majority class", _FLOW)
+_BASELINES = (MAJORITY, FLOW)
 _DESCRIPTORS = ("shape", "slicing", "convection", "motion", "energy")
 _FOREST = "classifier=forest selector=none"
 _PROTOCOLS = {
@@ -67,8 +67,8 @@ def scenes() -> Table:
     for method in METHODS:
         by_place = (cell for place in places for cell in measures("umn", method, key, within=("parts", place)))
         rows.append([method, *by_place, *measures("umn", method, key)])
-    by_place = (cell for place in places for cell in baseline("umn", f"{_FLOW}, {place}", key))
-    rows.append([f"baseline: {_FLOW}", *by_place, *baseline("umn", _FLOW, key)])
+    by_place = (cell for place in places for cell in baseline("umn", f"{FLOW}, {place}", key))
+    rows.append([f"baseline: {FLOW}", *by_place, *baseline("umn", FLOW, key)])
     note = "Measured rows are balanced accuracy. Quoted rows use splits, labels and measures of their own."
     header = ["", "Scene 1, lawn", "Scene 2, indoor", "Scene 3, plaza", "Overall"]
     return Table(10, "Table 10. UMN by scene beside other methods, %", header, rows, [note])
@@ -80,7 +80,7 @@ def rules() -> Table:
         return measures("umn", "paper", "balanced_accuracy", change=change)
 
     rows: list[Row] = [
-        [str(count), *cells(count), *baseline("umn", _FLOW, "balanced_accuracy")] for count in range(2, 10)
+        [str(count), *cells(count), *baseline("umn", FLOW, "balanced_accuracy")] for count in range(2, 10)
     ]
     note = (
         "With all descriptors, so that only the rules vary. The default classifier has two rules for each column, and "
@@ -99,7 +99,7 @@ def ablations(name: str) -> list[Table]:
     def default_row(title: str, change: str) -> Row:
         return [title, "", "", *measures(name, "default", "balanced_accuracy auc", change=change)]
 
-    flow: Row = [f"baseline: {_FLOW}", *baseline(name, _FLOW, "balanced_accuracy auc") * 2]
+    flow: Row = [f"baseline: {FLOW}", *baseline(name, FLOW, "balanced_accuracy auc") * 2]
     header = ["", *(f"{method}: {key}" for method in METHODS for key in ("balanced accuracy", "AUC"))]
     descriptors = [row("the genetic choice"), row("a random half", "selector=random"), row("all", "selector=none")]
     descriptors += [row(f"all but {family}", f"selector=none without={family}") for family in _DESCRIPTORS]
@@ -127,7 +127,7 @@ def ablations(name: str) -> list[Table]:
         ]
     keys = "episodes_detected alarm_delay_s false_alarms_per_hour eer"
     alarms: list[Row] = [[method, *measures(name, method, keys)] for method in METHODS]
-    alarms.append([f"baseline: {_FLOW}", *baseline(name, _FLOW, keys)])
+    alarms.append([f"baseline: {FLOW}", *baseline(name, FLOW, keys)])
     parts = {
         f"Ablation: descriptors on {name.upper()}, %": (header, [*descriptors, flow]),
         f"Ablation: protocols and classifiers on {name.upper()}, %": (header, [*protocols, flow]),

@@ -13,7 +13,7 @@ Row = list[str | Measure]
 
 def measures(benchmark: str, method: str, keys: str, *, change: str = "", within: tuple[str, ...] = ()) -> Row:
     """A cell for each of `keys`, which spaces separate. `change` holds further overrides."""
-    job = Job(f"benchmark={benchmark} method={method} {change}".strip())
+    job = _job(benchmark, method, change)
     return [Measure(job, (*within, key), _UNITS.get(key, Unit.PERCENT)) for key in keys.split()]
 
 
@@ -23,9 +23,13 @@ def baseline(benchmark: str, name: str, keys: str, *, change: str = "") -> Row:
 
 
 def confusion_row(benchmark: str, method: str, true_class: int, classes: int, *, change: str = "") -> Row:
-    job = Job(f"benchmark={benchmark} method={method} {change}".strip())
+    job = _job(benchmark, method, change)
     return [Measure(job, ("confusion", true_class, predicted), Unit.PERCENT) for predicted in range(classes)]
 
 
 def quoted(rivals: dict[str, list[str]]) -> list[Row]:
     return [[f"{name} (quoted)", *values] for name, values in rivals.items()]
+
+
+def _job(benchmark: str, method: str, change: str) -> Job:
+    return Job(f"benchmark={benchmark} method={method} {change}".strip())

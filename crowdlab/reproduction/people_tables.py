@@ -1,6 +1,7 @@
 """The tables of counting, tracking and segmentation."""
 
 from crowdlab.benchmarks.camvid import CLASSES
+from crowdlab.evaluation.baselines import MAJORITY
 from crowdlab.reproduction import published
 from crowdlab.reproduction.cells import Table
 from crowdlab.reproduction.columns import METHODS, PUBLISHED, Row, baseline, confusion_row, measures, quoted
@@ -104,7 +105,7 @@ def segmentation() -> list[Table]:
     keys = "balanced_accuracy accuracy mean_iou"
     rows: list[Row] = [["published, UCSD (quoted)", "96.69", "", ""], ["published, UMN (quoted)", "96.03", "", ""]]
     rows += [[f"{method}, CamVid", *measures("camvid", method, keys)] for method in METHODS]
-    rows.append(["baseline: majority class", *baseline("camvid", "majority class", keys)])
+    rows.append([f"baseline: {MAJORITY}", *baseline("camvid", MAJORITY, keys)])
     note = (
         "The paper's labels are private, so CamVid stands in. Its figures are not comparable with the published ones."
     )

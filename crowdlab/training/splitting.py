@@ -8,6 +8,7 @@ import numpy as np
 from crowdlab.benchmarks.clips import NORMAL, UNLABELLED, LabelledClip
 from crowdlab.errors import InputError
 from crowdlab.labels.clips import Part
+from crowdlab.metrics.alarms import runs_of
 
 _GAP_S = 2.0
 _MIN_CLIPS = 3
@@ -41,7 +42,7 @@ def split_clips(clips: list[LabelledClip], share: float) -> tuple[list[LabelledC
     words = []
     for has_anomaly in (True, False):  # by themselves, so that both parts get some of each
         kind = [clip for clip in clips if (clip.labels > NORMAL).any() == has_anomaly]
-        lengths_s = np.array([len(clip.labels) / clip.labels_per_s for clip in kind])
+        lengths_s = np.array([clip.length_s for clip in kind])
         # An episode is not cut in two where a whole other one can be held out.
         if count := math.ceil(share * len(kind)) if has_anomaly and len(kind) > 1 else _last_clips(lengths_s, share):
             fit, held = fit + kind[:-count], held + kind[-count:]
@@ -74,7 +75,7 @@ def _last_clips(sizes: np.ndarray, share: float) -> int:
 
 def _held_stretch(labels: np.ndarray, share: float) -> tuple[int, int]:
     """The end of a clip, with its last episodes. A lone episode is needed for fitting, so a normal end is taken."""
-    episodes = np.flatnonzero(np.diff(labels > NORMAL, prepend=False, append=False)).reshape(-1, 2)
+    episodes = runs_of(labels > NORMAL)
     length, wanted = len(labels), math.ceil(share * len(labels))
     if len(episodes) >= 2:
         first_held = len(episodes) - math.ceil(share * len(episodes))

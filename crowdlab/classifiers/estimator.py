@@ -1,7 +1,16 @@
-"""The labels and weights that classifiers are fitted to."""
+"""What the three neuro-fuzzy classifiers share as scikit-learn estimators."""
 
 import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
+
+
+class FuzzyClassifier(ClassifierMixin, BaseEstimator):
+    classes_: np.ndarray
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        likeliest = self.predict_proba(X).argmax(axis=1)  # first, since it refuses an unfitted classifier
+        return self.classes_[likeliest]
 
 
 def classes_and_weights(y: np.ndarray, sample_weight: np.ndarray | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
