@@ -35,9 +35,9 @@ class Play:
     restricted_px: np.ndarray
 
 
-def random_play(seed: int, fps: float = 10, size_px: tuple[int, int] = (480, 368)) -> Play:
+def random_play(seed: int, fps: float) -> Play:
     rng = np.random.default_rng([seed, 3])
-    camera = random_camera(rng, *size_px)
+    camera = random_camera(rng, 480, 368)
     roles = [role for role, count in _ROLES.items() for _ in range(count)]
     spots_m = _spots_m(camera, roles, rng)
     scripts = (_Script(camera, rng).written(role, spot_m) for role, spot_m in zip(roles, spots_m, strict=True))

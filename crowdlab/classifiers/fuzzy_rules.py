@@ -60,9 +60,7 @@ class FuzzyRules:
         )
 
     def reason(self, row: np.ndarray, meanings: list[str]) -> str:
-        return self.in_words(int((self.strengths(row[None])[0] * self.is_abnormal).argmax()), meanings)
-
-    def in_words(self, rule: int, meanings: list[str]) -> str:
+        rule = int((self.strengths(row[None])[0] * self.is_abnormal).argmax())
         conditions = [
             f"{words} is {TERMS[term]}" for words, term in zip(meanings, self.terms[rule], strict=True) if term != ANY
         ]

@@ -10,6 +10,8 @@ from crowdlab.records import Features
 
 T = TypeVar("T")
 _GAP_S = 0.7
+_HABIT_LAG_S, _MIN_SEEN_S = 0.7, 0.25
+_MIN_ROWS = 3
 
 
 class Lagged(Generic[T]):
@@ -29,11 +31,11 @@ class Lagged(Generic[T]):
 
 
 class Habits:
-    """Each person's usual level of some quantity: its mean over about `memory_s`, up to `lag_s` ago."""
+    """Each person's usual level of some quantity: its mean over about `memory_s`, up to a moment ago."""
 
-    def __init__(self, memory_s: float, lag_s: float = 0.7, min_seen_s: float = 0.25) -> None:
-        self._memory_s, self._lag_s, self._min_seen_s, self._step_s = memory_s, lag_s, min_seen_s, 0.0
-        self._lagged: Lagged[dict[int, float]] = Lagged(lag_s)
+    def __init__(self, memory_s: float) -> None:
+        self._memory_s, self._step_s = memory_s, 0.0
+        self._lagged: Lagged[dict[int, float]] = Lagged(_HABIT_LAG_S)
         self._sums: dict[int, tuple[float, float]] = {}
         self._time_s: float | None = None
 
@@ -42,15 +44,13 @@ class Habits:
         step_s = 0.0 if self._time_s is None else time_s - self._time_s
         usual_step_s, self._step_s, self._time_s = self._step_s, step_s, time_s
         if step_s > max(_GAP_S, 3 * usual_step_s) and usual_step_s:  # one glimpse must not stand for a whole outage
-            self._sums, self._lagged, step_s = {}, Lagged(self._lag_s), 0.0
+            self._sums, self._lagged, step_s = {}, Lagged(_HABIT_LAG_S), 0.0
         fading = float(np.exp(-step_s / self._memory_s))
         self._sums = {person: (s[0] * fading, s[1] * fading) for person, s in self._sums.items() if s[1] > 0.05}
         for person, value in zip(ids.tolist(), values.tolist(), strict=True):
             total, seen_s = self._sums.get(person, (0.0, 0.0))
             self._sums[person] = total + value * step_s, seen_s + step_s
-        levels = {
-            person: total / seen_s for person, (total, seen_s) in self._sums.items() if seen_s >= self._min_seen_s
-        }
+        levels = {person: total / seen_s for person, (total, seen_s) in self._sums.items() if seen_s >= _MIN_SEEN_S}
         _, usual = self._lagged.exchange(time_s, levels)
         return np.array([usual.get(person, np.nan) for person in ids.tolist()])
 
@@ -68,14 +68,14 @@ class FadingPeak:
 
 
 class Window:
-    """Pools each column over the last `span_s`, or over `min_rows` if that is longer."""
+    """Pools each column over the last `span_s`, or over three rows if that is longer."""
 
-    def __init__(self, span_s: float, pool: Callable[..., Any] = np.median, min_rows: int = 3) -> None:
-        self._span_s, self._pool, self._min_rows = span_s, pool, min_rows
+    def __init__(self, span_s: float, pool: Callable[..., Any] = np.median) -> None:
+        self._span_s, self._pool = span_s, pool
         self._rows: deque[tuple[float, list[float]]] = deque()
 
     def pooled(self, time_s: float, row: Features) -> Features:
         self._rows.append((time_s, list(row.values())))
-        while len(self._rows) > self._min_rows and time_s - self._rows[0][0] > self._span_s:
+        while len(self._rows) > _MIN_ROWS and time_s - self._rows[0][0] > self._span_s:
             self._rows.popleft()
         return dict(zip(row, self._pool([values for _, values in self._rows], axis=0).tolist(), strict=True))

@@ -10,7 +10,7 @@ from crowdlab.geometry.perspective import depth_gain
 from crowdlab.geometry.silhouettes import Silhouette
 
 _MIN_EXAMPLES = 8
-_FITTED_EXAMPLES = 100
+_KEPT_EXAMPLES, _FITTED_EXAMPLES = 2000, 100
 _FRAMES_PER_FIT = 10
 
 
@@ -40,8 +40,8 @@ class PersonSize:
 class PersonSizeLearner:
     """Fits the size to the latest lone silhouettes, for a camera that has no perspective map."""
 
-    def __init__(self, memory: int = 2000) -> None:
-        self._examples: deque[tuple[float, float]] = deque(maxlen=memory)
+    def __init__(self) -> None:
+        self._examples: deque[tuple[float, float]] = deque(maxlen=_KEPT_EXAMPLES)
         self._size: PersonSize | None = None
         self._frames = 0
 

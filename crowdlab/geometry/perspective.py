@@ -7,6 +7,7 @@ from crowdlab.records import People
 _FOCAL_WIDTHS = 1.2
 """A usual lens, 45 degrees across."""
 _MAX_DEPTH_GAIN = 2.5
+_MIN_EXAMPLES, _KEPT_EXAMPLES = 10, 600
 
 
 def depth_gain(growth_per_row: np.ndarray, frame_width_px: float, most: float = _MAX_DEPTH_GAIN) -> np.ndarray:
@@ -31,16 +32,15 @@ def heights_by_row(known_rows: np.ndarray, known_heights_px: np.ndarray, rows: n
 class Perspective:
     """On flat ground, height is linear in the row of the feet. The line is fitted to the latest examples."""
 
-    def __init__(self, memory: int = 600, min_examples: int = 10) -> None:
-        self._memory, self._min_examples = memory, min_examples
+    def __init__(self) -> None:
         self._examples = np.zeros((2, 0))
         self._mean_row = self._mean_px = self._slope = 0.0
         self._row_spread_px: float | None = None
 
     def learn(self, people: People) -> None:
         fresh = people.boxes[:, 3], people.heights_px
-        self._examples = np.concatenate([self._examples, fresh], axis=1)[:, -self._memory :]
-        if len(people) and self._examples.shape[1] >= self._min_examples:
+        self._examples = np.concatenate([self._examples, fresh], axis=1)[:, -_KEPT_EXAMPLES:]
+        if len(people) and self._examples.shape[1] >= _MIN_EXAMPLES:
             self._mean_row, self._mean_px = means = self._examples.mean(axis=1)
             offsets = self._examples - means[:, None]
             covariance = offsets @ offsets.T / (offsets.shape[1] - 1)

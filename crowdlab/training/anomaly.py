@@ -14,6 +14,8 @@ from crowdlab.training.learner import Learner
 _REACTION_S, _REACTION_FRAMES = 0.7, 4.5
 """For this long after a label changes, the descriptors cannot show it yet, so those rows teach nothing."""
 _URGENT_S = 0.7
+_FALSE_ALARM_COST = 2.5
+"""The normal rows together weigh this many times the abnormal."""
 _EASY_WEIGHT, _MINING_ROUNDS = 0.02, 3
 _MIN_CROWD = 5
 _FITTING_ROWS, _SELECTION_ROWS = 12_000, 5_000
@@ -41,14 +43,9 @@ def rows_to_learn(clip: LabelledClip, description: Description, min_people: int 
 
 
 def fit(
-    data_sets: list[list[ClipRows]],
-    meanings: dict[str, str],
-    learner: Learner,
-    *,
-    false_alarm_cost: float = 2.5,
-    noise_share: float = 1.0,
+    data_sets: list[list[ClipRows]], meanings: dict[str, str], learner: Learner, *, noise_share: float = 1.0
 ) -> AnomalyModel:
-    """Each data set weighs the same, and the normal rows together weigh `false_alarm_cost` times the abnormal."""
+    """Each data set weighs the same. `noise_share` is of each column's spread over the normal rows."""
     clips = [clip for data_set in data_sets for clip in data_set]
     values = np.concatenate([clip.values for clip in clips])
     labels = np.concatenate([clip.labels for clip in clips])
@@ -63,7 +60,7 @@ def fit(
     for _ in range(_MINING_ROUNDS):
         rough = clone(learner.selector.estimator).fit(values, labels, weights)
         hardness += rough.rules_.score(values[calm]) ** 2
-        weights[calm] = even[calm] * hardness * false_alarm_cost * even[~calm].sum() / (even[calm] @ hardness)
+        weights[calm] = even[calm] * hardness * _FALSE_ALARM_COST * even[~calm].sum() / (even[calm] @ hardness)
 
     # Noise stands in for other cameras: it keeps the rules well clear of calm rows, and off fragile columns.
     rng = np.random.default_rng(learner.seed)
