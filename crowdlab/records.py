@@ -307,7 +307,7 @@ class FrameResult:
     events: tuple[Event, ...]
     """The episodes going on. One keeps its `identity` from frame to frame."""
     features: Features | None
-    """The descriptor row, on the frames where one is computed: about ten a second."""
+    """The descriptor row, on the frames where one is computed: about ten a second, or all for the paper."""
     sighting: Sighting = field(repr=False)
     drawings: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
     """With `draw=true`, BGR pictures of what the stages did, by name."""

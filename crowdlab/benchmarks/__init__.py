@@ -1,1 +1,1 @@
-"""Public data sets as clips with labels."""
+"""Public and simulated data sets as clips with labels."""

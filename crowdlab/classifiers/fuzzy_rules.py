@@ -1,4 +1,4 @@
-"""The monotone classifier's fitted rules: memberships, rules, class outputs, score."""
+"""The memberships that all three fuzzy classifiers use, and the monotone one's fitted rules."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Learns fuzzy rules from labelled rows."""
+"""Learns the monotone classifier's rules from labelled rows."""
 
 from dataclasses import replace
 from typing import Self

@@ -1,1 +1,1 @@
-"""One module for each command."""
+"""A module or a few for each command, and their help."""

@@ -1,1 +1,1 @@
-"""Gets data sets from their publishers. Nothing else in crowdlab opens a connection."""
+"""Gets data sets from their publishers."""

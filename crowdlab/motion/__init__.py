@@ -1,1 +1,1 @@
-"""Optical flow and foreground, which several stages share."""
+"""Optical flow and foreground; the observers, which give descriptors their view; and the pace."""

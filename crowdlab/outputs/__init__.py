@@ -1,1 +1,1 @@
-"""The files that a run writes."""
+"""The files that a run writes, and what all commands' folders and printing share."""

@@ -1,4 +1,4 @@
-"""The stages' drawings, side by side."""
+"""Named pictures side by side: the stages' drawings, or labelled frames."""
 
 import math
 

@@ -11,7 +11,7 @@ from crowdlab.errors import InputError, one_of
 from crowdlab.evaluation.result import Evaluation
 from crowdlab.segmentation.network import PersonNetwork
 from crowdlab.storage.model_files import Tuning
-from crowdlab.training.network.fitting import Crops, Schedule
+from crowdlab.training.network.fitting import Samples, Schedule
 
 CROP_SIDE_PX = 256
 
@@ -21,7 +21,7 @@ class Lesson:
     """For the network. Settings replace its schedule's steps, batch size and learning rate."""
 
     network: PersonNetwork
-    crops: Crops
+    crops: Samples
     schedule: Schedule
     tuning: Tuning
 

@@ -40,7 +40,7 @@ class Running(Rule):
         was_running = past[-1, TIME] - memory.get("ran_s", -np.inf) < 1
         if speed >= self.min_speed * (_KEEPING_SHARE if was_running else 1):
             reason = f"moving at {footing.speed_words(speed)}"
-        elif speed >= self.min_jogging_speed and _bounds(past[-_GAIT_TICKS:]):
+        elif speed >= self.min_jogging_speed and _has_running_gait(past[-_GAIT_TICKS:]):
             reason, window = f"moving at {footing.speed_words(speed)}, with a runner's gait", past[-_GAIT_TICKS:]
         else:
             return []
@@ -48,7 +48,7 @@ class Running(Rule):
         return [Sign(score_of(speed, self.min_speed), reason, window[0])]
 
 
-def _bounds(samples: np.ndarray) -> bool:
+def _has_running_gait(samples: np.ndarray) -> bool:
     """A walker's head is lowest when the legs are apart. A runner is then in the air, and the head highest."""
     if len(samples) < _GAIT_TICKS or not samples[:, SEEN].all() or samples[-1, FRAME_GAP] > _MAX_FRAME_GAP_S:
         return False

@@ -25,7 +25,7 @@ from crowdlab.training.network.processes import Team
 _CHECKPOINT_S = 20.0
 _MOST_LOADERS = 12
 
-Crops = Dataset[dict[str, np.ndarray]]
+Samples = Dataset[dict[str, np.ndarray]]
 Losses = Callable[[torch.Tensor, dict[str, torch.Tensor]], dict[str, torch.Tensor]]
 
 
@@ -60,7 +60,7 @@ class Step:
     losses: dict[str, float]
 
 
-def fit(network: PersonNetwork, crops: Crops, schedule: Schedule, checkpoint: Path, team: Team) -> Iterator[Step]:
+def fit(network: PersonNetwork, samples: Samples, schedule: Schedule, checkpoint: Path, team: Team) -> Iterator[Step]:
     """Trains while it is iterated, going on from the checkpoint if there is one. It leaves the result in `network`."""
     network.to(team.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     network.train(not schedule.keeps_statistics)
@@ -73,7 +73,7 @@ def fit(network: PersonNetwork, crops: Crops, schedule: Schedule, checkpoint: Pa
     step, elapsed_s = _restore(checkpoint, parts, team.device)
     shared, progress = team.share(network), schedule.progress(step, elapsed_s)
     origin_s, saved_s = None, elapsed_s
-    for batch in _batches(crops, schedule, step, team) if progress < 1 else ():
+    for batch in _batches(samples, schedule, step, team) if progress < 1 else ():
         origin_s = origin_s or perf_counter() - elapsed_s
         rate = schedule.rate_at(step, progress)
         for group in optimiser.param_groups:
@@ -116,13 +116,13 @@ def _restore(checkpoint: Path, parts: dict[str, Any], device: torch.device) -> t
     return state["step"], state["elapsed_s"]
 
 
-def _batches(crops: Crops, schedule: Schedule, first_step: int, team: Team) -> DataLoader[Any]:
+def _batches(samples: Samples, schedule: Schedule, first_step: int, team: Team) -> DataLoader[Any]:
     per_step = schedule.batch_size * team.size
     indices = range(first_step * per_step + team.rank, schedule.steps * per_step, team.size)
     on_gpu = team.device.type == "cuda"
     # On a CPU the network needs the cores more.
     loaders = min(_MOST_LOADERS, cpu_count() // team.size // (1 if on_gpu else 4))
-    return DataLoader(crops, schedule.batch_size, sampler=indices, num_workers=loaders, pin_memory=on_gpu)
+    return DataLoader(samples, schedule.batch_size, sampler=indices, num_workers=loaders, pin_memory=on_gpu)
 
 
 def _moving_average(averaged: Any, latest: Any, updates: Any) -> None:

@@ -11,19 +11,19 @@ from torch.utils.tensorboard import SummaryWriter
 
 from crowdlab.outputs.terminal import console, progress_bar
 from crowdlab.segmentation.network import PersonNetwork
-from crowdlab.training.network.fitting import Crops, Schedule, Step, fit
+from crowdlab.training.network.fitting import Samples, Schedule, Step, fit
 from crowdlab.training.network.processes import Team
 
 _CURVE_STEPS = 10
 _REPORTS = 10
 
 
-def fit_in_view(network: PersonNetwork, crops: Crops, schedule: Schedule, folder: Path, team: Team) -> None:
+def fit_in_view(network: PersonNetwork, samples: Samples, schedule: Schedule, folder: Path, team: Team) -> None:
     """The folder gets the checkpoint and the curves."""
     torch.set_flush_denormal(True)  # denormal numbers are slow
     try:
         with team.gathered():
-            training = fit(network, crops, schedule, folder / "checkpoint.pt", team)
+            training = fit(network, samples, schedule, folder / "checkpoint.pt", team)
             for _ in _shown(training, schedule.steps, folder / "curves") if team.is_leader else training:
                 pass
     finally:
