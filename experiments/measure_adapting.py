@@ -6,8 +6,7 @@ import sys
 from pathlib import Path
 from time import perf_counter
 
-from measure_benchmarks import scored
-from recording import DATA_ROOT, percents, record
+from recording import DATA_ROOT, chosen, percents, record, scored
 
 
 def adapted(source: Path, model: Path, *words: str) -> str:
@@ -34,6 +33,5 @@ def pets(out: Path) -> None:
 
 
 if __name__ == "__main__":
-    for measure in (mall, pets):
-        if measure.__name__ in (sys.argv[2:] or [measure.__name__]):
-            measure(Path(sys.argv[1]))
+    for measure in chosen([mall, pets], sys.argv[2:]):
+        measure(Path(sys.argv[1]))

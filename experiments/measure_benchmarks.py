@@ -1,12 +1,9 @@
 """The benchmarks that `crowdlab reproduce` does not cover: `measure_benchmarks.py [tracking] [boxes] [ped1] ...`."""
 
 import sys
-from pathlib import Path
 
 import numpy as np
-from recording import evaluated, percents, record
-
-from crowdlab.evaluation.result import Evaluation
+from recording import chosen, percents, record, scored
 
 _GIVEN = {
     "PETS09-S2L1": ("frcnn.txt", "whole", 37.4),
@@ -15,10 +12,6 @@ _GIVEN = {
     "MOT17-04-FRCNN": ("yolox.txt", "second-half", 79.4),
 }
 """The detections, the protocol, and the best HOTA of the trackers in `trackers` 2.6.1."""
-
-
-def scored(words: str, weights: Path | None = None) -> Evaluation:
-    return evaluated(*words.split(), *[f"weights={weights}"] * bool(weights))
 
 
 def tracking() -> None:
@@ -77,6 +70,5 @@ def ped1() -> None:
 
 
 if __name__ == "__main__":
-    for measure in (tracking, boxes, counting, ped1):
-        if measure.__name__ in (sys.argv[1:] or [measure.__name__]):
-            measure()
+    for measure in chosen([tracking, boxes, counting, ped1], sys.argv[1:]):
+        measure()

@@ -9,13 +9,12 @@ from time import perf_counter
 
 import cv2
 import numpy as np
-from recording import DATA_ROOT, evaluated, exact_settings, percents, record
+from recording import DATA_ROOT, chosen, evaluated, exact_settings, loaded, percents, record
 
 import crowdlab
-from crowdlab.assembly import pipeline_from, settings_from
+from crowdlab.assembly import pipeline_from
 from crowdlab.benchmarks.ped_vehicles import EXAMPLES
 from crowdlab.benchmarks.simulated import random_scenario
-from crowdlab.evaluation.running import load_data
 from crowdlab.evaluation.workers import in_parallel
 from crowdlab.outputs.video_writer import VideoWriter
 from crowdlab.video.frame_folder import FrameFolder
@@ -129,7 +128,7 @@ def escape() -> None:
         f"One-way flights given one, of {len(one_way)}",
     ]
     record("escape", ["Simulated panics", *header], rows)
-    clips = load_data(settings_from(["benchmark=umn", f"data_root={DATA_ROOT}"], "eval")).clips
+    clips = loaded("umn").clips
     places = in_parallel(centres_on, clips, None, "clips")
     record(
         "escape_umn",
@@ -140,10 +139,7 @@ def escape() -> None:
 
 def speed() -> None:
     """Use an idle machine."""
-    umn, ped = (
-        load_data(settings_from([f"benchmark={name}", f"data_root={DATA_ROOT}"], "eval")).clips
-        for name in ("umn", "ped1")
-    )
+    umn, ped = loaded("umn").clips, loaded("ped1").clips
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         pets = filmed(FrameFolder(next((DATA_ROOT / "mot").rglob("PETS09-S2L1"))), 7, root / "PETS09.mp4")
@@ -201,6 +197,5 @@ def timed(video: Path, settings: dict, out: Path) -> list[str]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (tracking, chlac, selection, mfpm, escape, speed)}
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    for measure in chosen([tracking, chlac, selection, mfpm, escape, speed], sys.argv[1:]):
+        measure()

@@ -8,7 +8,7 @@ from time import perf_counter
 
 import av
 from playwright.sync_api import sync_playwright
-from recording import record
+from recording import chosen, record
 from speed import clips
 from speed.timing import command, timed
 
@@ -72,6 +72,6 @@ def day(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("memory", "day"):
+    for measure in chosen([memory, day], sys.argv[1:]):
         with TemporaryDirectory() as scratch:
-            {"memory": memory, "day": day}[name](Path(scratch))
+            measure(Path(scratch))

@@ -9,8 +9,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from measure_benchmarks import scored
-from recording import record
+from recording import record, scored
 
 from crowdlab.storage.model_files import SHIPPED_MODELS
 

@@ -5,15 +5,15 @@ from collections import Counter, defaultdict
 from functools import partial
 
 import numpy as np
-from recording import DATA_ROOT, evaluated, exact_settings, record
+from recording import DATA_ROOT, chosen, evaluated, exact_settings, loaded, percents, record
 
 from crowdlab import SimulatedClip
-from crowdlab.assembly import Settings, pipeline_from, settings_from
+from crowdlab.assembly import Settings, pipeline_from
 from crowdlab.benchmarks import mot
 from crowdlab.benchmarks.scripted import RULE_OF_ROLE, random_play
+from crowdlab.evaluation.baselines import MAJORITY
 from crowdlab.evaluation.following import Known, events_in
 from crowdlab.evaluation.rules import events_of_tracks
-from crowdlab.evaluation.running import load_data
 from crowdlab.evaluation.workers import in_parallel
 from crowdlab.geometry.assignment import assign
 from crowdlab.geometry.boxes import iou
@@ -112,8 +112,7 @@ def real() -> None:
     keys, rows = ("accuracy", "balanced_accuracy", "false_positive_rate"), []
     for name, words in runs.items():
         evaluation = evaluated("method=default", *words)
-        cells = [f"{100 * evaluation.scores[key]:.1f}" if key in evaluation.scores else "" for key in keys]
-        rows.append([name, *cells, f"{100 * evaluation.baselines['majority class']['accuracy']:.1f}"])
+        rows.append([name, *percents(evaluation.scores, *keys), *percents(evaluation.baselines[MAJORITY], "accuracy")])
     record(
         "rules_real",
         ["%", "Accuracy", "Balanced accuracy", "Normal tracks flagged", "Baseline accuracy: majority"],
@@ -123,13 +122,9 @@ def real() -> None:
     (pets,) = mot.load(DATA_ROOT / "mot", ["PETS09-S2L1"])
     true_events = events_of_tracks(pets.truth, pets.frames, pets.fps, exact_settings())
     counted = {"PETS09, true tracks": (Counter(e.kind for e in true_events), len(np.unique(pets.labels[:, 1])))}
-    sets = {
-        name: load_data(settings_from([f"benchmark={name}", f"data_root={DATA_ROOT}"], "eval"))
-        for name in ("umn", "ped1")
-    }
     for name, clips in {
-        "UMN, before each escape": sets["umn"].clips,
-        "Ped1, Train001-012": sets["ped1"].normal_clips[:12],
+        "UMN, before each escape": loaded("umn").clips,
+        "Ped1, Train001-012": loaded("ped1").normal_clips[:12],
     }.items():
         events, tracks = zip(*in_parallel(calm_events, clips, None, "clips"), strict=True)
         counted[name] = sum(events, Counter()), sum(tracks)
@@ -176,6 +171,5 @@ def lines() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (simulated, rates, real, lines)}
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    for measure in chosen([simulated, rates, real, lines], sys.argv[1:]):
+        measure()

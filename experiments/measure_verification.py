@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from recording import DATA_ROOT, exact_settings, record
+from recording import DATA_ROOT, exact_settings, loaded, record
 
 from crowdlab.assembly import pipeline_from, stage_from
 from crowdlab.benchmarks import ped
 from crowdlab.benchmarks.clips import LabelledClip
-from crowdlab.benchmarks.files import find, read_mat
 from crowdlab.geometry.silhouettes import Silhouette
-from crowdlab.records import Frame, People, Sighting
+from crowdlab.records import People, Sighting
 from crowdlab.silhouettes.gait import Judgement
 
 SETTINGS = exact_settings("method=paper")
@@ -23,11 +22,10 @@ LAST_DEVELOPMENT_CLIP = 12
 
 
 def weizmann(action: str) -> Iterator[Judgement]:
-    for name, masks in read_mat(find(DATA_ROOT / "weizmann", "*masks.mat"))["original_masks"].items():
+    for clip in (clip for clip in loaded("weizmann") if clip.action == action):
         verifier = stage_from(SETTINGS, "verifier")
-        for index, mask in enumerate(np.moveaxis(masks, 2, 0) if f"_{action}" in name else ()):
-            frame = Frame(index + 1, index / 25, np.zeros((*mask.shape, 3), np.uint8))
-            verifier.verify(frame, Sighting(People.nobody(), np.float32(mask > 0) - 0.5))
+        for frame, mask in zip(clip.frames(), clip.masks, strict=True):
+            verifier.verify(frame, Sighting(People.nobody(), np.float32(mask) - 0.5))
             yield from verifier.judgements
 
 

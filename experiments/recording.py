@@ -1,11 +1,13 @@
-"""What every measuring script does: read the data's place, and record a table."""
+"""What every measuring script does: find its data, run its parts, and record a table."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from crowdlab.assembly import Settings, settings_from
 from crowdlab.evaluation.result import Evaluation
-from crowdlab.evaluation.running import evaluate
+from crowdlab.evaluation.running import evaluate, load_data
 
 DATA_ROOT = Path(os.environ.get("CROWDLAB_DATA", "datasets"))
 _DOCS = Path(__file__).parents[1] / "docs"
@@ -13,6 +15,20 @@ _DOCS = Path(__file__).parents[1] / "docs"
 
 def evaluated(*overrides: str) -> Evaluation:
     return evaluate(settings_from([f"data_root={DATA_ROOT}", *overrides], "eval"))
+
+
+def scored(words: str, weights: Path | None = None) -> Evaluation:
+    return evaluated(*words.split(), *[f"weights={weights}"] * bool(weights))
+
+
+def loaded(benchmark: str) -> Any:
+    return load_data(settings_from([f"benchmark={benchmark}", f"data_root={DATA_ROOT}"], "eval"))
+
+
+def chosen(parts: list[Callable], names: list[str]) -> list[Callable]:
+    """The functions of these names, or else all."""
+    by_name = {part.__name__: part for part in parts}
+    return [by_name[name] for name in names or by_name]
 
 
 def exact_settings(*overrides: str) -> Settings:
