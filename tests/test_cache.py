@@ -107,11 +107,12 @@ def test_a_file_counts_by_its_bytes_whatever_its_size_and_time(tmp_path):
 
 def test_edits_of_a_users_code_its_imports_and_its_files_are_seen(describe, tmp_path):
     files = {
-        "edited_idea.py": "class Mine:\n meanings = {'mine.x': ''}\n def __init__(self, table): ...\n"
+        "edited_idea.py": "class Mine:\n meanings = {'mine.x': ''}\n def __init__(self, table, folder): ...\n"
         " def describe(self, view):\n  from edited_parts.deep import VALUE\n  return {'mine.x': VALUE}\n",
         "edited_parts/deep.py": "from . import deeper\nVALUE = 1\n",
         "edited_parts/deeper.py": "",
         "table.txt": "",
+        "models/one.txt": "",
         "unrelated.py": "",
     }
     for name, text in files.items():
@@ -119,6 +120,7 @@ def test_edits_of_a_users_code_its_imports_and_its_files_are_seen(describe, tmp_
         (tmp_path / name).write_text(text)
         os.utime(tmp_path / name, (0, 0))
     words = "+descriptors.members.mine._target_=edited_idea.Mine +descriptors.members.mine.table=table.txt"
+    words += " +descriptors.members.mine.folder=models"
     assert [describe(words), describe(words)] == [{"descriptors"}, set()]
     for name, text in files.items():
         (tmp_path / name).write_text(f"{text}# edited")

@@ -80,7 +80,7 @@ def _values(run: Run, keys: list[str]) -> tuple[str, ...]:
 
 def _check_one_protocol(group: list[Run]) -> None:
     for run in group:
-        if (run.protocol, run.metrics["description"]) != (group[0].protocol, group[0].metrics["description"]):
+        if (run.protocol, run.terms) != (group[0].protocol, group[0].terms):
             one, other = (f"{r.folder.name} ({', '.join(r.protocol[:3])})" for r in (group[0], run))
             raise InputError(f"Cannot average across protocols: {one} and {other} were not scored on the same terms.")
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -59,10 +60,15 @@ class Run:
         digest = self.record["weights_sha256"].get("network", "")
         return flat | self.record["config"]["choices"] | {"weights_sha256": digest[:8]}
 
+    @property
+    def terms(self) -> str:
+        """The protocol in words, less any fitted threshold, which differs from one model to the next."""
+        return re.sub(r"\b0\.\d+", "", self.metrics["description"])
+
     @cached_property
     def protocol(self) -> tuple[str, ...]:
         """Figures are comparable only where all of this is equal. The last part stands for frames and labels."""
-        scored = self.predictions.truth_key if self.predictions else self.metrics["description"]
+        scored = self.predictions.truth_key if self.predictions else self.terms
         data = self.settings.get("data") or self.settings["benchmark"]
         return data, self.metrics["protocol"], self.metrics.get("split", "held out from training"), scored
 

@@ -16,7 +16,7 @@ from crowdlab.storage.code_keys import code_key, outside_targets
 from crowdlab.storage.fingerprints import content_key
 from crowdlab.training.description import Description
 
-_LATER_CODE = ("outputs", "selection", "classifiers", "metrics", "events", "matching")
+_LATER_CODE = ("recipes", "outputs", "selection", "classifiers", "metrics", "events", "matching")
 
 
 def described(clip: LabelledClip, settings: Settings) -> tuple[Description, list[str]]:

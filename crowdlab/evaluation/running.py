@@ -47,7 +47,7 @@ def evaluate(settings: Settings) -> Evaluation:
     else:
         evaluation = _kept(score, data, settings)
     if settings.get("export_features") and not evaluation.features:
-        raise InputError("export_features=true is for benchmarks that learn from descriptors, such as umn or ped1.")
+        evaluation.notes = [*evaluation.notes, "No features are exported, since this protocol scores no descriptors."]
     return evaluation
 
 

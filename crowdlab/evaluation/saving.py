@@ -28,7 +28,7 @@ def save(evaluation: Evaluation, settings: Settings, folder: Path, **facts: Any)
     if tallies:
         with replacing(folder / "tallies.npz") as scratch:
             np.savez_compressed(scratch, **tallies)
-    if settings["export_features"]:
+    if settings["export_features"] and features:
         write_csv(
             folder / "features.csv", features, zip(*(column.tolist() for column in features.values()), strict=True)
         )

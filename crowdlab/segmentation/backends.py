@@ -1,6 +1,5 @@
 """Runs the network: with PyTorch on CUDA, and compiled for OpenVINO on the CPU."""
 
-import hashlib
 import subprocess
 import sys
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from crowdlab.segmentation.compiled import CompiledModels, CompiledNetwork
 from crowdlab.segmentation.hosting import NetworkHost
 from crowdlab.segmentation.peaks import Peaks
 from crowdlab.storage.cache import cached_arrays
+from crowdlab.storage.fingerprints import content_key
 from crowdlab.storage.model_files import digest, is_onnx
 
 Backend = Callable[[np.ndarray], np.ndarray | Peaks]
@@ -43,8 +43,8 @@ def load_backend(
         return compiled_backend(weights.read_bytes(), is_exact=is_exact)
     if host or device_for(device) == "cuda":
         return partial((host or _OWN_HOST).look, weights, digest(weights), is_exact, min_score)
-    key = hashlib.sha256((digest(weights) + digest(Path(__file__).with_name("network.py"))).encode()).hexdigest()
-    (onnx,) = cached_arrays("networks", key[:24], partial(_exported, weights), may_keep=may_cache).values()
+    key = content_key(weights, [Path(__file__).with_stem(name) for name in ("network", "channels", "exporting")])
+    (onnx,) = cached_arrays("networks", key, partial(_exported, weights), may_keep=may_cache).values()
     return compiled_backend(onnx.tobytes(), is_exact=is_exact)
 
 

@@ -17,8 +17,11 @@ from crowdlab.startup import IMPORTED_AT_S
 from crowdlab.storage.fingerprints import key_of
 
 _PACKAGE = Path(__file__).parents[1]
-_LIBRARIES = ("numpy", "scipy", "scikit-learn", "opencv-python-headless", "openvino", "torch", "av")
-_NEVER_UPSTREAM = ("cli.py", "commands", "sweeps", "comparison", "reproduction", "recipes", "downloads")
+_LIBRARIES = (
+    *("numpy", "scipy", "scikit-learn", "scikit-fuzzy", "deap", "opencv-python-headless", "mahotas", "av"),
+    *("openvino", "torch", "timm", "segmentation-models-pytorch"),
+)
+_NEVER_UPSTREAM = ("cli.py", "commands", "sweeps", "comparison", "reproduction", "downloads")
 
 _imports: dict[int, tuple[ModuleSpec, str]] = {}
 
@@ -30,6 +33,7 @@ def code_key(settings: Any = None, *, without: tuple[str, ...] = (), only: str =
     """
     outside = [(_text_key(spec), _import_key(spec)) for spec in _outside_modules(settings)]
     is_unfiled = any(target.startswith("__main__.") for target in outside_targets(settings))
+    without = () if outside else without  # they may import any of ours
     return key_of(_own_key(without, only), outside, is_unfiled and uuid.uuid4().hex)
 
 

@@ -52,7 +52,7 @@ def _content(value: Any) -> Any:
         case None | int() | float():
             return value
         case str():
-            return value, _named_content(value)
+            return value, os.path.isfile(value) and _content(Path(value))  # noqa: PTH113 (it never raises)
         case Path() if value.is_dir():
             return [(file.relative_to(value).parts, _content(file)) for file in _files_under(value)]
         case Path():
@@ -60,7 +60,8 @@ def _content(value: Any) -> Any:
         case np.ndarray() | np.generic():
             return _content(value.tolist()) if value.dtype.hasobject else (value.dtype.str, array_key(np.array(value)))
         case Mapping():
-            return [(repr(key), _content(item)) for key, item in value.items()]
+            folders = [_folder_key(item) for item in value.values()] if "_target_" in value else []
+            return [(repr(key), _content(item)) for key, item in value.items()], folders
         case list() | tuple():
             return list(map(_content, value))
         case partial():
@@ -75,12 +76,10 @@ def _content(value: Any) -> Any:
     return type(value).__qualname__, _content(vars(value)) if hasattr(value, "__dict__") else pickle.dumps(value)
 
 
-def _named_content(text: str) -> Any:
-    """A setting may name a file or a folder that its stage reads. A bare word is not taken for a folder."""
-    if os.path.isfile(text):  # noqa: PTH113 (unlike Path's, it never raises)
-        return _content(Path(text))
-    is_folder = os.path.isdir(text) and Path(text).name not in (text, "", "..")  # noqa: PTH112
-    return is_folder and data_key(Path(text))
+def _folder_key(setting: Any) -> str | None:
+    """A stage's setting may name a folder that it reads. That can be vast, so its files are not opened."""
+    is_folder = isinstance(setting, str) and os.path.isdir(setting)  # noqa: PTH112
+    return data_key(Path(setting)) if is_folder and Path(setting).name not in ("", "..") else None
 
 
 def _files_under(folder: Path) -> list[Path]:
