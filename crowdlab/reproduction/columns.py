@@ -17,9 +17,9 @@ def measures(benchmark: str, method: str, keys: str, *, change: str = "", within
     return [Measure(job, (*within, key), _UNITS.get(key, Unit.PERCENT)) for key in keys.split()]
 
 
-def baseline(benchmark: str, name: str, keys: str, *, change: str = "") -> Row:
+def baseline(benchmark: str, name: str, keys: str) -> Row:
     """Every evaluation scores the baselines, so those of the paper's method are read."""
-    return measures(benchmark, "paper", keys, change=change, within=("baselines", name))
+    return measures(benchmark, "paper", keys, within=("baselines", name))
 
 
 def confusion_row(benchmark: str, method: str, true_class: int, classes: int, *, change: str = "") -> Row:

@@ -13,7 +13,7 @@ class ClassCrops(Dataset[dict[str, np.ndarray]]):
     """From BGR pictures with a class index per pixel. Indices from `classes` up are unlabelled."""
 
     def __init__(self, pictures: list[tuple[np.ndarray, np.ndarray]], classes: int, side_px: int, seed: int) -> None:
-        self._pictures, self._classes, self._side_px, self._seed = pictures, classes, side_px, seed
+        self._pictures, self._side_px, self._seed = pictures, side_px, seed
         pixels = sum(np.bincount(labels.ravel(), minlength=256)[:classes] for _, labels in pictures)
         # ENet's weights (Paszke et al. 2016): rare classes count more, within bounds.
         weights = 1 / np.log(1.1 + pixels / np.sum(pixels))
