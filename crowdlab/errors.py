@@ -27,5 +27,10 @@ def suggestion(word: str, known: Collection[str], otherwise: str) -> str:
     return next((f"did you mean '{near}'?" for near in get_close_matches(word, known, 1)), otherwise)
 
 
+def status_of(statuses: Collection[int | None]) -> int:
+    """The exit status of a command made of several jobs: 2 if all had bad input, and else 1 if any failed."""
+    return 2 if set(statuses) == {2} else int(any(statuses))
+
+
 def missing_extra(what: str, extra: str) -> InputError:
     return InputError(f'{what} needs the {extra} extra: pip install ".[{extra}]" in crowdlab\'s folder.')

@@ -1,6 +1,5 @@
 """Hydra's part: our configs and a user's, joined with overrides whose keys and types are checked."""
 
-import difflib
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -16,7 +15,7 @@ from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
 from crowdlab.assembly.plugins import drop_inherited, make_importable
-from crowdlab.errors import InputError
+from crowdlab.errors import InputError, suggestion
 
 OWN_DATA = "own"
 """The benchmark that `data=` stands for."""
@@ -94,10 +93,9 @@ def check_keys(overrides: Iterable[str], known: list[str], command: str) -> None
                 raise InputError(f"{key[1:]} is needed, and cannot be removed.")
             continue
         if key not in known:
-            nearest = difflib.get_close_matches(key, known, 1)
-            advice = f"did you mean '{nearest[0]}'?" if nearest else f"see crowdlab {command} --help."
-            adding = f" To add it, write +{key}=." * (f"{key.rpartition('.')[0]}._target_" in known and not nearest)
-            raise InputError(f"There is no setting '{key}'; {advice}{adding}")
+            adding = f"to add it, write +{key}=." * (f"{key.rpartition('.')[0]}._target_" in known)
+            advice = suggestion(key, known, adding or f"see crowdlab {command} --help.")
+            raise InputError(f"There is no setting '{key}'; {advice}")
 
 
 def is_number(value: Any) -> bool:

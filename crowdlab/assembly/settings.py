@@ -133,8 +133,7 @@ def _check(settings: Settings) -> None:
     fps = settings.get("fps")
     if fps is not None and not (is_number(fps) and _FPS_RANGE[0] <= fps <= _FPS_RANGE[1]):
         raise InputError(f"fps must be a number from {_FPS_RANGE[0]} to {_FPS_RANGE[1]}, not '{fps}'.")
-    if settings.get("device", "auto") not in _DEVICES:
-        raise InputError(f"device must be one of {', '.join(_DEVICES)}, not '{settings['device']}'.")
+    one_of("device", settings.get("device", "auto"), _DEVICES)
     for key, lowest in _WHOLE_KEYS.items():
         if (value := settings.get(key)) is not None and not (is_number(value) and value >= lowest and value % 1 == 0):
             raise InputError(f"{key} must be a whole number from {lowest} up, not '{value}'.")

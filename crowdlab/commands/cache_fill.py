@@ -2,7 +2,7 @@
 
 from crowdlab.assembly import Settings, is_for_launcher, settings_from, stage_from
 from crowdlab.benchmarks.clips import ClipSet
-from crowdlab.errors import InputError, one_of
+from crowdlab.errors import InputError, one_of, status_of
 from crowdlab.evaluation.frame_table import FrameTable
 from crowdlab.evaluation.running import evaluate, is_seeded, load_data, scorer_of
 from crowdlab.outputs.terminal import console
@@ -12,21 +12,22 @@ from crowdlab.sweeps.expanding import by_key, expanded
 
 
 def command(words: list[str], overrides: list[str]) -> int:
-    """It takes a sweep's own words. The status is 1 if some job's needs could not be met, and 2 if none's could."""
+    """It takes a sweep's own words."""
     one_of("The command to fill the cache for", name := " ".join(words) or "eval", ("eval", "train", "adapt", "run"))
     one_of("compute", compute := by_key(overrides).get("compute", "true").lower(), ("true", "false"))
     jobs = expanded([o for o in overrides if not is_for_launcher(o) and not o.startswith(("compute=", "out="))])
-    failures = 0
+    statuses = []
     for job in jobs:
         try:
             _download(settings := settings_from(job, name))
             if name == "eval" and compute == "true":
                 _compute(settings)
             console().print(f"Ready: crowdlab {name} {' '.join(job)}")
+            statuses.append(0)
         except InputError as error:
-            failures += 1
+            statuses.append(2)
             console(stderr=True).print(f"crowdlab: {' '.join(job)}: {error}")
-    return 2 if failures == len(jobs) else min(failures, 1)
+    return status_of(statuses)
 
 
 def _download(settings: Settings) -> None:

@@ -11,7 +11,7 @@ from crowdlab.outputs.run_folder import RunFolder
 from crowdlab.outputs.summary import Summary
 from crowdlab.outputs.terminal import progress_bar
 from crowdlab.pipeline import Pipeline
-from crowdlab.storage.fingerprints import array_key, key_of
+from crowdlab.storage.fingerprints import array_key, content_key, key_of
 from crowdlab.storage.model_files import digest
 from crowdlab.video.source import Source, first_frame
 
@@ -60,6 +60,7 @@ def _inputs(source: Source, pipeline: Pipeline, settings: Settings) -> dict[str,
         "source": (source.expected_frames, sizes, image is None or array_key(image)),
         "scene": pipeline.scene.as_written(),
         "weights": {kind: digest(Path(settings["models"][kind])) for kind in settings["used_models"]},
+        "examples": settings.get("examples") and content_key(Path(settings["examples"])),
         "detections": settings["detections"] and digest(Path(settings["detections"])),
     }
     chosen = {key: value for key, value in settings.items() if key not in _IDLE_KEYS}

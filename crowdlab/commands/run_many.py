@@ -10,7 +10,7 @@ from joblib import cpu_count
 
 from crowdlab.assembly import Settings
 from crowdlab.devices import device_for
-from crowdlab.errors import InputError, UnfinishedError
+from crowdlab.errors import InputError, UnfinishedError, status_of
 from crowdlab.evaluation.workers import results_of
 from crowdlab.outputs.folders import claimed_folder, distinct_names, latest_folder
 from crowdlab.outputs.terminal import console
@@ -35,7 +35,7 @@ def run_many(analyse: Analysis, locations: list[str], settings: Settings) -> int
         for status, text in results_of(partial(_attempt, analyse, settings, host), jobs, workers):
             console(stderr=text.startswith("crowdlab: ")).print(text)
             statuses.append(status)
-    return 2 if min(statuses) == 2 else min(max(statuses), 1)
+    return status_of(statuses)
 
 
 def _attempt(analyse: Analysis, settings: Settings, host: NetworkHost | None, job: tuple[str, Path]) -> tuple[int, str]:

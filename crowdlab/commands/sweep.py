@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from crowdlab.assembly import is_for_launcher
-from crowdlab.errors import InputError
+from crowdlab.errors import InputError, only_settings
 from crowdlab.outputs.terminal import console
 from crowdlab.sweeps.expanding import by_key, expanded
 from crowdlab.sweeps.planning import Plan, default_folder
@@ -11,8 +11,7 @@ from crowdlab.sweeps.supervising import carry_out
 
 
 def command(name: str, words: list[str], overrides: list[str]) -> int:
-    if words:
-        raise InputError(f"Expected key=value, not '{words[0]}'; as in crowdlab {name} -m benchmark=ucsd,mall.")
+    only_settings(words, f"{name} -m benchmark=ucsd,mall")
     given = by_key(overrides)
     swept = [o for o in overrides if not is_for_launcher(o) and not o.startswith("out=")]
     if given.get("check_only") not in (None, "false"):

@@ -10,7 +10,7 @@ from crowdlab.comparison.tables import MEASURED, Figure, Row, Table
 from crowdlab.outputs.markup import templates_of
 from crowdlab.outputs.score_tables import print_rows
 from crowdlab.outputs.terminal import console
-from crowdlab.storage.atomic import replacing
+from crowdlab.storage.atomic import write_text
 from crowdlab.storage.delimited import write_csv
 
 
@@ -38,8 +38,7 @@ def write_pages(folder: Path, tables: list[Table], baseline: str | None, remarks
     grids = [grid for table in tables for grid in _grids(table, baseline)]
     for name in "table.md", "table.tex":
         text = templates_of("crowdlab.comparison").get_template(f"{name}.jinja").render(grids=grids, remarks=remarks)
-        with replacing(folder / name) as scratch:
-            scratch.write_text(text, encoding="utf-8", errors="replace")
+        write_text(folder / name, text)
         paths.append(folder / name)
     return paths
 

@@ -115,6 +115,7 @@ class FrameTable:
             classes=dict(zip(self.classes, class_scores(counts), strict=True)),
             confusion=counts.tolist(),
             problems=self.problems,
+            features=self.features(np.full(len(known), "test")),
             tallies={
                 "confusion": confusions(truth=self.labels[known], predicted=answers.labels[known], classes=len(counts))
             },

@@ -1,6 +1,5 @@
 """The output folder of an evaluation."""
 
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from crowdlab.assembly import Settings
 from crowdlab.classifiers.anomaly_model import AnomalyModel
 from crowdlab.evaluation.result import PREDICTION_COLUMNS, Evaluation
 from crowdlab.outputs.folders import output_files, write_json, write_record
-from crowdlab.storage.atomic import replacing
+from crowdlab.storage.atomic import copy_file, replacing
 from crowdlab.storage.code_keys import saved_code_key
 from crowdlab.storage.delimited import write_csv
 from crowdlab.storage.model_files import Tuning, read_header
@@ -47,5 +46,4 @@ def _save_models(settings: Settings, tuning: Tuning, folder: Path) -> None:
     """The anomaly model with its new threshold, and the network whose results that threshold is for."""
     path = Path(settings["models"]["anomaly"])
     AnomalyModel.load(path).save(folder / "anomaly.safetensors", read_header(path, "anomaly")[1] | tuning)
-    with replacing(folder / f"network{Path(settings['models']['network']).suffix}") as scratch:
-        shutil.copyfile(settings["models"]["network"], scratch)
+    copy_file(network := Path(settings["models"]["network"]), folder / f"network{network.suffix}")

@@ -24,6 +24,7 @@ class Truth:
     people: People
     heads_px: np.ndarray
     visible_share: np.ndarray
+    speeds_m_s: np.ndarray
     id_map: np.ndarray
     """The id of the person seen at each pixel, 0 for nobody."""
     panic: bool
@@ -113,6 +114,7 @@ class SimulatedClip:
             people=People(table[:, 1:5], np.ones(len(ids)), ids),
             heads_px=table[:, 5:7],
             visible_share=np.bincount(id_map.ravel(), minlength=len(looks) + 1)[ids] / table[:, 7].clip(1),
+            speeds_m_s=speeds_m_s[ids - 1],
             id_map=id_map,
             panic=self.scenario.panic_s is not None and time_s >= self.scenario.panic_s,
         )

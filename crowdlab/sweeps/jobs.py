@@ -12,7 +12,7 @@ from time import perf_counter
 from filelock import FileLock
 
 from crowdlab.interruptions import TETHER
-from crowdlab.storage.atomic import replacing
+from crowdlab.outputs.folders import write_json
 
 FORMAT_VERSION = 1
 RECORD, LOG = "job.json", "job.log"
@@ -55,8 +55,7 @@ class Job:
 
     def record(self, outcome: Outcome) -> Outcome:
         content = {"format_version": FORMAT_VERSION, "command": ["crowdlab", *self.words], "outcome": asdict(outcome)}
-        with replacing(self.folder / RECORD) as scratch:
-            scratch.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
+        write_json(self.folder / RECORD, content)
         return outcome
 
     def do(self, limits: dict[str, str]) -> Outcome:

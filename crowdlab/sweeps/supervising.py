@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
-from crowdlab.errors import InputError
+from crowdlab.errors import InputError, status_of
 from crowdlab.outputs.terminal import console
 from crowdlab.sweeps.jobs import ATTEMPTS, LOG, Job, Outcome
 from crowdlab.sweeps.launching import Launcher
@@ -14,7 +14,7 @@ _POLL_S = 0.5
 
 
 def carry_out(plan: Plan, overrides: list[str], config_dir: str | None) -> int:
-    """The exit status: 2 if every job had bad input, and else 1 if any failed. `overrides` are the launcher's."""
+    """The exit status. `overrides` are the launcher's."""
     device = next(name for name in ("cuda", "auto", "cpu") if name in plan.devices | {"cpu"})
     (launcher := Launcher(overrides, plan.root / ".launcher", config_dir, device)).check()
     board = _Board(plan)
@@ -38,7 +38,7 @@ def carry_out(plan: Plan, overrides: list[str], config_dir: str | None) -> int:
     failed = sum(map(bool, board.statuses))
     advice = " The same command does what is missing." * bool(failed)
     console().print(f"{len(board.statuses) - failed} done, {failed} failed.{advice}")
-    return 2 if set(board.statuses) == {2} else int(failed > 0)
+    return status_of(board.statuses)
 
 
 class _Board:
