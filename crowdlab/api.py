@@ -11,6 +11,7 @@ from crowdlab.assembly import TEXT_KEYS, check_together, pipeline_from, settings
 from crowdlab.conversions import data_frame
 from crowdlab.errors import InputError
 from crowdlab.records import FrameResult
+from crowdlab.startup import note_callers_modules
 from crowdlab.storage.code_keys import outside_targets
 from crowdlab.video.source import Source
 
@@ -46,8 +47,9 @@ def evaluate(**settings: Any) -> "Evaluation":
 
     if unusable := sorted({"out", "overwrite"} & settings.keys()):
         raise InputError(f"evaluate() writes no files, so it takes no {', '.join(unusable)}.")
+    note_callers_modules()
     resolved = settings_from(_overrides(settings), "eval")
-    # Workers outlive this call, and would go on running a class that the caller has since reloaded.
+    # Workers outlive a call, so they may have an earlier text of the caller's files.
     return running.evaluate(resolved | ({"workers": 1} if any(outside_targets(resolved)) else {}))
 
 
@@ -59,7 +61,7 @@ def table(
     from crowdlab.comparison.tables import tables_under
 
     tables, remarks = tables_under(list(map(Path, folders or ["."])), baseline, list(metrics), list(over))
-    for remark in remarks:
+    for remark in [*remarks, *(caution for own in tables for caution in own.cautions)]:
         warnings.warn(remark, stacklevel=2)
     return data_frame(records_of(tables))
 

@@ -16,7 +16,7 @@ from crowdlab import __version__
 from crowdlab.commands.manual import OVERVIEW, PAGES
 from crowdlab.errors import InputError, UnfinishedError
 from crowdlab.interruptions import TETHER, end_with_parent, interruptible
-from crowdlab.startup import sparing_collections
+from crowdlab.startup import note_callers_modules, sparing_collections
 
 _SWEEPING = ("eval", "train")
 _LAUNCHER = re.compile(r"(hydra/)?launcher=")
@@ -24,6 +24,7 @@ _LAUNCHER = re.compile(r"(hydra/)?launcher=")
 
 def main(arguments: list[str] | None = None) -> int:
     parsed = _parsed(arguments)
+    note_callers_modules()
     if os.environ.pop(TETHER, None):
         end_with_parent()
     for stream in sys.stdout, sys.stderr:

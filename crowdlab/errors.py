@@ -27,6 +27,11 @@ def suggestion(word: str, known: Collection[str], otherwise: str) -> str:
     return next((f"did you mean '{near}'?" for near in get_close_matches(word, known, 1)), otherwise)
 
 
+def verdict_on(error: Exception) -> tuple[int, str]:
+    """The exit status and the reason of one job among several."""
+    return (2, str(error)) if isinstance(error, InputError) else (1, f"{type(error).__name__}: {error}")
+
+
 def status_of(statuses: Collection[int | None]) -> int:
     """The exit status of a command made of several jobs: 2 if all had bad input, and else 1 if any failed."""
     return 2 if set(statuses) == {2} else int(any(statuses))

@@ -1,4 +1,3 @@
-import importlib
 import os
 import shutil
 import sys
@@ -20,6 +19,7 @@ from crowdlab.cli import main
 from crowdlab.evaluation import descriptions, sequences
 from crowdlab.evaluation.running import load_data
 from crowdlab.segmentation.compiled import CompiledNetwork
+from crowdlab.startup import note_callers_modules
 from crowdlab.storage import code_keys
 from crowdlab.storage.cache import cached_arrays, entries
 from crowdlab.storage.fingerprints import content_key, key_of
@@ -105,7 +105,14 @@ def test_a_file_counts_by_its_bytes_whatever_its_size_and_time(tmp_path):
     assert not set(keys) & {content_key(value) for value in (path, str(path), {"clip": [tmp_path]})}
 
 
-def test_edits_of_a_users_code_its_imports_and_its_files_are_seen(describe, tmp_path):
+def test_edits_of_a_users_code_its_imports_and_its_files_are_seen(describe, tmp_path, monkeypatch):
+    def in_a_new_process():
+        for name in [name for name in sys.modules if name.startswith("edited_")]:
+            del sys.modules[name]
+        monkeypatch.setattr(code_keys, "IMPORTED_AT_S", time.time() + 0.01)
+        note_callers_modules()
+        return describe(words)
+
     files = {
         "edited_idea.py": "class Mine:\n meanings = {'mine.x': ''}\n def __init__(self, table, folder): ...\n"
         " def describe(self, view):\n  from edited_parts.deep import VALUE\n  return {'mine.x': VALUE}\n",
@@ -118,24 +125,25 @@ def test_edits_of_a_users_code_its_imports_and_its_files_are_seen(describe, tmp_
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
-        os.utime(tmp_path / name, (0, 0))
     words = "+descriptors.members.mine._target_=edited_idea.Mine +descriptors.members.mine.table=table.txt"
-    words += " +descriptors.members.mine.folder=models"
-    assert [describe(words), describe(words)] == [{"descriptors"}, set()]
+    words += " +descriptors.members.mine.folder=[models]"
+    assert [in_a_new_process(), in_a_new_process()] == [{"descriptors"}, set()]
     for name, text in files.items():
         (tmp_path / name).write_text(f"{text}# edited")
-        assert [describe(words), describe(words)] == [set() if name == "unrelated.py" else {"descriptors"}, set()], name
-    # Until now Python ran the old text, so what it computed must not pass for the new text's.
-    importlib.reload(sys.modules["edited_idea"])
+        assert in_a_new_process() == (set() if name == "unrelated.py" else {"descriptors"}), name
+
+    # What a notebook holds in memory is neither served from the cache nor left in it.
+    time.sleep(0.03)
+    (tmp_path / "edited_idea.py").write_text(files["edited_idea.py"] + "# not yet reloaded")
+    assert [describe(words), in_a_new_process(), in_a_new_process()] == [{"descriptors"}] * 2 + [set()]
+    note_callers_modules()
     assert describe(words) == {"descriptors"}
 
 
 def test_our_own_uncommitted_edits_are_seen_by_the_stages_after_them(tmp_path, monkeypatch):
     def keys():
-        code_keys._own_key.cache_clear()
-        code_keys._own_text_key.cache_clear()
-        for path in copy.rglob("*.py"):
-            os.utime(path, (0, 0))
+        for remembered in (code_keys._own_key, code_keys._own_text_key, code_keys._own_files):
+            remembered.cache_clear()
         return [
             code_keys.code_key(**options) for options in ({"only": "segmentation"}, {"without": ("classifiers",)}, {})
         ]
@@ -143,6 +151,7 @@ def test_our_own_uncommitted_edits_are_seen_by_the_stages_after_them(tmp_path, m
     copy = shutil.copytree(code_keys._PACKAGE, tmp_path / "crowdlab", ignore=shutil.ignore_patterns("weights"))
     with monkeypatch.context() as patch:
         patch.setattr(code_keys, "_PACKAGE", copy)
+        patch.setattr(code_keys, "IMPORTED_AT_S", np.inf)
         for name, changed in {"segmentation/peaks": 3, "tracking/kalman": 2, "classifiers/voting": 1, "cli": 0}.items():
             before = keys()
             (copy / f"{name}.py").write_text("# edited")

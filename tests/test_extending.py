@@ -17,8 +17,9 @@ from crowdlab.benchmarks import simulated
 from crowdlab.cli import main
 from crowdlab.records import Frame, People, Sighting
 
-BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (Path(__file__).parents[1] / "docs/extending.md").read_text("utf-8"), re.S)
-COMMANDS = [shlex.split(line)[1:] for kind, text in BLOCKS if kind == "sh" for line in text.splitlines()]
+PAGE = (Path(__file__).parents[1] / "docs/extending.md").read_text("utf-8")
+BLOCKS = re.findall(r"(?:`(idea/\S+)`:\n\n)?```\w+\n(.*?)```", PAGE, re.S)
+COMMANDS = [shlex.split(line)[1:] for name, text in BLOCKS if not name for line in text.splitlines()]
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +27,7 @@ def idea(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.delenv("CROWDLAB_DATA", raising=False)
-    for name, text in (text.removeprefix("# ").split("\n", 1) for kind, text in BLOCKS if kind != "sh"):
+    for name, text in (block for block in BLOCKS if block[0]):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text, encoding="utf-8")
     yield
@@ -139,6 +140,7 @@ def test_a_mistake_in_a_descriptor_is_named(source, cause):
     [
         ("paper", "", "rename it"),
         ("mine", "a: [", "is not YAML"),
+        ("mine", "# mine\n# @package _global_\ntracker: null", "line first"),
         ("mine", "_target_: nearest.Nearest\nscore: 1", "score"),
     ],
 )

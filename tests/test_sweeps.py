@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from crowdlab.cli import main
 from crowdlab.sweeps import allowance, launching, planning
 from crowdlab.sweeps.allowance import ClusterAllowance, LocalAllowance
 from crowdlab.sweeps.expanding import expanded
-from crowdlab.sweeps.jobs import Job
+from crowdlab.sweeps.jobs import Job, Outcome
 
 
 @pytest.fixture(autouse=True)
@@ -83,21 +84,62 @@ def test_a_failure_shows_while_others_run_and_no_kill_loses_a_job(tmp_path, monk
     assert probes.noted(tmp_path, "waits-0")["limits"][:3] == [max(1, cpu_count() // 2)] * 3
 
 
-def test_an_edit_makes_a_finished_job_stale_and_a_model_is_never_replaced_unasked(tmp_path, monkeypatch, capsys):
-    def launched(*words):
-        before = len(begun)
-        return main([*words, "-m", "benchmark=simulated", "tracker._target_=stale_idea.Mine", "out=out"]), begun[
-            before:
-        ]
+@pytest.fixture
+def launched(tmp_path, monkeypatch):
+    """Sweeps one job, whose command only writes its files. Gives the status, and the last setting of each launch."""
 
-    begun, source = [], "class Mine: ..."
-    monkeypatch.setattr(Job, "_attempt", lambda job, limits: begun.append("overwrite=true" in job.words) or 0)
-    (tmp_path / "stale_idea.py").write_text(source)
-    assert [launched("eval"), launched("train", "seed=1"), launched("eval")] == [(0, [False]), (0, [False]), (0, [])]
-    (tmp_path / "stale_idea.py").write_text(f"{source} # edited")
-    assert [launched("eval"), launched("train", "seed=1")] == [(0, [True]), (2, [])]
+    def attempt(job, limits):
+        begun.append(job.words[-2].partition("=")[0])
+        during[0]()
+        for name in ("metrics.json", "predictions.csv", "frames.csv", "a.safetensors", "run.json"):
+            (job.folder / name).write_text('{"finished": true}')
+        return 0
+
+    def sweep(command, *words, meanwhile=lambda: None):
+        begun.clear()
+        during[:] = [meanwhile]
+        which = ["hydra/launcher=basic", "a.mp4"] if command == "run" else ["-m", "benchmark=simulated"]
+        return main([command, *which, *words, "tracker._target_=stale_idea.Mine", "out=out"]), list(begun)
+
+    begun, during = [], []
+    monkeypatch.setattr(Job, "_attempt", attempt)
+    edit("")
+    yield sweep
+    sys.modules.pop("stale_idea", None)
+
+
+def edit(remark):
+    Path("stale_idea.py").write_text(f"class Mine: ... # {remark}")
+
+
+def test_scores_are_redone_when_edited_deleted_or_made_from_unknown_code(launched):
+    assert [launched("eval")[1], launched("eval")[1]] == [["tracker._target_"], []]
+    edit("edited")
+    assert launched("eval") == (0, ["overwrite"])
+    next(Path("out").rglob("metrics.json")).unlink()
+    assert launched("eval", meanwhile=lambda: (time.sleep(0.02), edit("for a while"), edit("edited"))) == (
+        1,
+        ["overwrite"],
+    )
+    assert [launched("eval"), launched("eval")] == [(0, ["overwrite"]), (0, [])]
+
+    assert launched("eval", "workers=0") == (2, [])
+    assert not Outcome.read(folder := next(Path("out").glob("bench*"))).is_finished
+    assert (launched("eval"), Outcome.read(folder).is_finished) == ((0, []), True)
+
+
+@pytest.mark.parametrize("command", ["train", "run"])
+def test_a_model_or_a_run_is_replaced_only_when_asked_and_survives_an_interruption(launched, command, capsys):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    assert launched(command)[0] == 0
+    assert launched(command, "overwrite=true", meanwhile=interrupt)[0] == 1
+    assert launched(command) == (0, [])
+    edit("edited")
+    assert launched(command) == (2, [])
     assert "add overwrite=true" in capsys.readouterr().err
-    assert launched("train", "seed=1", "overwrite=true") == (0, [True])
+    assert launched(command, "overwrite=true") == (0, ["overwrite"])
 
 
 def test_submitit_trains_on_its_local_executor(tmp_path):

@@ -63,7 +63,7 @@ def test_every_format_is_written_and_users_text_stays_text(tmp_path, capsys):
     counted(tmp_path, "+note=plain")
     counted(tmp_path, "+note='=1+$x^_|<b>%[red]'")
     (failed := tmp_path / "failed").mkdir()
-    Job("", [], failed, "").record(Outcome("", 1))
+    Job("", [], failed).record(Outcome("", status=1))
     assert main(["table", str(tmp_path), "baseline=plain"]) == 0
     printed, out = capsys.readouterr().out, tmp_path / "tables"
     assert "Left out: failed" in printed
@@ -147,3 +147,16 @@ def test_tracking_scores_are_resampled_and_scores_of_another_kind_are_not():
         identity_scores(drawn)
     )
     assert "mae" not in draws
+
+
+def test_settings_that_follow_the_seed_make_no_rows(tmp_path):
+    for seed in (0, 1):
+        counted(tmp_path, f"seed={seed}", changes={"steps": [{"state": seed, "C": 1.0}], "name": f"try{seed}"})
+    assert figures(tmp_path)["runs"].iloc[0] == 2
+
+
+def test_rows_pair_up_after_a_sweep_has_grown(tmp_path):
+    for error, words in enumerate(["", "method=paper", "classifier=forest", "method=paper classifier=forest"]):
+        counted(tmp_path, words, error**2)
+    gaps = figures(tmp_path, baseline="method=paper")["difference"].dropna()
+    assert gaps.loc["test"].to_dict() == {"default, default": -1, "default, forest": -5}

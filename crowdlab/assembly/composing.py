@@ -1,8 +1,10 @@
 """Hydra's part: our configs and a user's, joined with overrides whose keys and types are checked."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ from yaml import YAMLError
 from crowdlab.assembly.plugins import drop_inherited, make_importable
 from crowdlab.errors import InputError, suggestion
 
+_CONFIGS = "crowdlab.configs"
 OWN_DATA = "own"
 """The benchmark that `data=` stands for."""
 _COMPANIONS = {
@@ -35,7 +38,7 @@ def config_loader(config_dir: str | None = None, overrides: Iterable[str] = ()) 
     outer = GlobalHydra.instance().hydra
     GlobalHydra.instance().clear()
     try:
-        with initialize_config_module("crowdlab.configs", version_base="1.3"):
+        with initialize_config_module(_CONFIGS, version_base="1.3"):
             loader = GlobalHydra.instance().config_loader()
             if config_dir:
                 _add_folder(loader, Path(config_dir))
@@ -65,6 +68,8 @@ def composed(command: str, overrides: list[str], config_dir: str | None) -> dict
         # Which keys exist depends on the stages picked, so those come first.
         picked = compose(command, picks, return_hydra_config=True)
         choices = {group: name for group, name in picked.hydra.runtime.choices.items() if group in groups}
+        for group, name in choices.items() if config_dir else ():
+            _check_header(Path(str(config_dir), group, f"{name}.yaml"))
         defaults = flattened(OmegaConf.masked_copy(picked, [str(key) for key in picked if key != "hydra"]))
         check_keys(overrides, [*defaults, *choices], command)
         config = compose(command, overrides)
@@ -75,6 +80,11 @@ def composed(command: str, overrides: list[str], config_dir: str | None) -> dict
     make_importable(settings, config_dir)
     drop_inherited(flattened(settings), defaults, {override.partition("=")[0].lstrip("+") for override in overrides})
     return settings | {"choices": choices}
+
+
+def config_files(config_dir: str | None) -> list[Path]:
+    folders = [Path(str(files(_CONFIGS).joinpath("run.yaml"))).parent, *([Path(config_dir)] if config_dir else [])]
+    return [path.absolute() for folder in folders for path in folder.glob("*/*.yaml")]
 
 
 def flattened(config: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
@@ -111,6 +121,17 @@ def _add_folder(loader: Any, folder: Path) -> None:
     search_path = loader.get_search_path()
     search_path.prepend("config_dir", f"file://{folder.absolute()}", SearchPathQuery(provider="schema"))
     loader.repository.initialize_sources(search_path)
+
+
+def _check_header(path: Path) -> None:
+    """Hydra would take the file for something else without a word."""
+    if path.is_file():
+        if not (text := path.read_text(encoding="utf-8").strip()):
+            raise InputError(f"{path} is empty.")
+        if re.search(r"\n\s*#\s*@package|^\ufeff\s*#\s*@package", text):
+            raise InputError(
+                f"{path} must have its '# @package' line first, with no comment or byte-order mark before it."
+            )
 
 
 def _plain(config: DictConfig) -> Any:

@@ -2,7 +2,7 @@
 
 from crowdlab.assembly import Settings, is_for_launcher, settings_from, stage_from
 from crowdlab.benchmarks.clips import ClipSet
-from crowdlab.errors import InputError, one_of, status_of
+from crowdlab.errors import one_of, status_of, verdict_on
 from crowdlab.evaluation.frame_table import FrameTable
 from crowdlab.evaluation.running import evaluate, is_seeded, load_data, scorer_of
 from crowdlab.outputs.terminal import console
@@ -22,11 +22,14 @@ def command(words: list[str], overrides: list[str]) -> int:
             _download(settings := settings_from(job, name))
             if name == "eval" and compute == "true":
                 _compute(settings)
+            elif "benchmark" in settings and "trainer" not in settings:
+                load_data(settings)  # which says if any is missing
             console().print(f"Ready: crowdlab {name} {' '.join(job)}")
             statuses.append(0)
-        except InputError as error:
-            statuses.append(2)
-            console(stderr=True).print(f"crowdlab: {' '.join(job)}: {error}")
+        except Exception as error:  # a user's own stage may raise anything
+            status, reason = verdict_on(error)
+            statuses.append(status)
+            console(stderr=True).print(f"crowdlab: {' '.join(job)}: {reason}")
     return status_of(statuses)
 
 

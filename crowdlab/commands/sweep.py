@@ -1,5 +1,6 @@
 """`crowdlab eval -m` and `crowdlab train -m`: a job for each combination of settings."""
 
+import shlex
 from pathlib import Path
 
 from crowdlab.assembly import is_for_launcher
@@ -21,5 +22,5 @@ def command(name: str, words: list[str], overrides: list[str]) -> int:
     for_launcher = [o for o in overrides if is_for_launcher(o) and not o.startswith("hydra.sweep.dir=")]
     status = carry_out(plan, for_launcher, given.get("config_dir") and str(Path(given["config_dir"]).expanduser()))
     if plan.root.exists():
-        console().print(f"For the table: crowdlab table {plan.root}")
+        console().print(f"For the table: crowdlab table {shlex.quote(plan.root.as_posix())}")
     return status

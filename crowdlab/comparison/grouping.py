@@ -14,7 +14,7 @@ T = TypeVar("T")
 Labels = dict[str, str]
 
 UNSET = "-"
-_ALWAYS = ("benchmark", "method", "data", "data_root", "weights", "scene", "class_map", "seed")
+_ALWAYS = ("benchmark", "method", "data", "data_root", "weights", "scene", "class_map", "config_dir", "seed")
 _IDLE = {*PLACE_KEYS, "overridden", "export_features", "models", "used_models", "choices"} - {"data_root"}
 
 
@@ -61,8 +61,9 @@ def _telling_keys(runs: list[Run]) -> list[str]:
     unseeded = [key for key in keys if key != "seed"]
     for alike in _grouped(runs, lambda run: _values(run, unseeded)):
         for key in sorted({key for run in alike for key in run.settings if key.partition(".")[0] not in _IDLE}):
-            follows_seed = all(run.settings.get(key) == run.settings["seed"] for run in alike)
-            keys += [key] * (len({_values(run, [key]) for run in alike}) > 1 and not follows_seed)
+            values = {run: _values(run, [key])[0] for run in alike}
+            but_for_seed = {value.replace(str(run.settings["seed"]), "") for run, value in values.items()}
+            keys += [key] * (len(set(values.values())) > 1 and len(but_for_seed) > 1)
     return list(dict.fromkeys(keys))
 
 
@@ -88,7 +89,7 @@ def _check_one_protocol(group: list[Run]) -> None:
 def _section(groups: list[list[Run]], keys: list[str]) -> Section:
     rows = [dict(zip(keys, _values(group[0], keys), strict=True)) for group in groups]
     varied = [key for key in keys if len({row[key] for row in rows}) > 1] or ["method"]
-    unsaid = {*varied, "benchmark", "data", "data_root", "protocol", "split"}
+    unsaid = {*varied, "benchmark", "data", "data_root", "config_dir", "protocol", "split"}
     common = {key: value for key, value in rows[0].items() if key not in unsaid and value != UNSET}
     labels = ({key: row.get(key, "all") for key in varied} for row in rows)
     return Section(common, list(map(Group, labels, groups)))

@@ -28,7 +28,7 @@ def print_tables(tables: list[Table]) -> None:
             }
             shown = {name: cells for name, cells in columns.items() if any(cells)}
             print_rows(list(shown), zip(*shown.values(), strict=True), left=(0, 2, 3), unbroken=(1, 2))
-        console().print("\n".join(["", *table.notes]))
+        console().print("\n".join(["", *table.notes, *table.cautions]))
 
 
 def write_pages(folder: Path, tables: list[Table], baseline: str | None, remarks: list[str]) -> list[Path]:
@@ -77,7 +77,7 @@ def _kept_columns(tables: list[Table]) -> Iterator[dict[str, Any]]:
 def _grids(table: Table, baseline: str | None) -> Iterator[dict[str, Any]]:
     """A table as a paper has it, with a column for each metric; and another of its differences."""
     for title, written, notes in (
-        (table.title, _value, table.notes),
+        (table.title, _value, table.notes + table.cautions),
         (f"{table.title}: minus {baseline}", _difference, []),
     ):
         cells = [[written(row.figures[m]) if m in row.figures else "" for m in table.metrics] for row in table.rows]

@@ -56,7 +56,11 @@ class Run:
     @cached_property
     def settings(self) -> dict[str, Any]:
         """By dotted name. A stage's own name gives the config that was picked for it."""
-        flat = {key: value for key, value in flattened(self.record["config"]).items() if not isinstance(value, dict)}
+        flat = {
+            key: value
+            for key, value in flattened(_indexed(self.record["config"])).items()
+            if not isinstance(value, dict)
+        }
         digest = self.record["weights_sha256"].get("network", "")
         return flat | self.record["config"]["choices"] | {"weights_sha256": digest[:8]}
 
@@ -81,10 +85,13 @@ def runs_under(folders: list[Path]) -> tuple[list[Run], list[str]]:
             raise InputError(f"{folder} is not a folder; give the out= of a sweep.")
     places = {path.parent.resolve() for f in folders for name in ("metrics.json", RECORD) for path in find_all(f, name)}
     for place in sorted(place for place in places if place.name != "unfinished"):
-        if (outcome := Outcome.read(place)) and not outcome.is_finished:
-            remarks.append(f"Left out: {place.name}, which {'failed' if outcome.status else 'has not finished'}.")
-        elif (place / "metrics.json").exists() and (place / "run.json").exists():
+        outcome = Outcome.read(place)
+        if (not outcome or outcome.is_finished) and all((place / n).exists() for n in ("metrics.json", "run.json")):
             runs.append(_read(place))
+        elif outcome:
+            remarks.append(
+                f"Left out: {place.name}, which {'failed' if outcome.status else 'has no finished results'}."
+            )
     if not runs:
         raise InputError(f"{folders[0]} holds no finished results of `crowdlab eval` or `crowdlab train`.")
     return sorted(runs, key=lambda run: (run.folder / "run.json").stat().st_mtime_ns), remarks
@@ -99,3 +106,10 @@ def _read(folder: Path) -> Run:
     except (ValueError, KeyError, TypeError, BadZipFile, csv.Error) as error:
         raise InputError(f"{folder} holds results that were changed or damaged ({error}); move it away.") from error
     return run
+
+
+def _indexed(value: Any) -> Any:
+    """Lists of stages, such as a pipeline's, become groups, so that each of their settings has a name."""
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        value = dict(enumerate(value))
+    return {key: _indexed(item) for key, item in value.items()} if isinstance(value, dict) else value

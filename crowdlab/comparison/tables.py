@@ -52,6 +52,8 @@ class Table:
     metrics: list[str]
     rows: list[Row]
     notes: list[str]
+    cautions: list[str]
+    """Reasons to doubt its figures."""
 
     @property
     def title(self) -> str:
@@ -121,7 +123,14 @@ def _table(section: Section, baseline: str | None, wanted: list[str]) -> Table:
             figures = {metric: Figure(scores[metric]) for metric in metrics if metric in scores}
             rows += [Row(name, kind, figures, {})] * bool(figures)
     heading = {"benchmark": data, "protocol": protocol, "split": split} | section.common
-    return Table(heading, list(section.groups[0].labels), metrics, rows, list(_notes(section, bootstrap, rows)))
+    return Table(
+        heading,
+        list(section.groups[0].labels),
+        metrics,
+        rows,
+        list(_notes(section, bootstrap, rows)),
+        list(_cautions(section)),
+    )
 
 
 def _draws(group: Group, bootstrap: Bootstrap | None, metrics: list[str]) -> Draws:
@@ -152,8 +161,22 @@ def _partner(group: Group, groups: list[Group], baseline: str | None) -> Group |
     if not keys or _is_same(group.labels[key := "method" if "method" in keys else keys[0]], value):
         return None
     having = [other for other in groups if _is_same(other.labels[key], value)]
-    alike = [other for other in having if other.labels | {key: ""} == group.labels | {key: ""}]
+    alike = [other for other in having if not _differences(other, group) - {key}]
+    # A stage that neither was given is each one's method's own.
+    alike += [
+        other for other in having if (_differences(other, group) - {key}).isdisjoint(_given(other) | _given(group))
+    ]
     return alike[0] if alike else having[0] if len(having) == 1 else None
+
+
+def _differences(one: Group, other: Group) -> set[str]:
+    return {key for key, value in one.labels.items() if value != other.labels[key]}
+
+
+def _given(group: Group) -> set[str]:
+    """Its settings, but for the stages that it left to its method."""
+    config = group.runs[0].record["config"]
+    return group.labels.keys() - (config["choices"].keys() - {"method", *config["overridden"]})
 
 
 def _is_same(label: str, value: str) -> bool:
@@ -172,6 +195,10 @@ def _notes(section: Section, bootstrap: Bootstrap | None, rows: list[Row]) -> It
         yield "± is the standard deviation over a row's runs. These results hold too little for an interval."
     if any(row.kind == PUBLISHED for row in rows):
         yield "Published figures are quoted from Abdullah and Jalal (2022), and their protocols may differ from ours."
+
+
+def _cautions(section: Section) -> Iterator[str]:
+    runs = [run for group in section.groups for run in group.runs]
     for group in (group for group in section.groups if len({run.record.get("code") for run in group.runs}) > 1):
         yield f"The code changed between the runs of {', '.join(group.labels.values())}; run the sweep again."
     yield from (f"Damage: {p}" for p in dict.fromkeys(p for run in runs for p in run.metrics["problems"]))

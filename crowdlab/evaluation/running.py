@@ -16,7 +16,7 @@ from crowdlab.evaluation.keys import inputs_key
 from crowdlab.evaluation.result import Evaluation
 from crowdlab.labels import reading
 from crowdlab.storage.cache import Arrays, cached_arrays
-from crowdlab.storage.code_keys import code_key
+from crowdlab.storage.code_keys import code_key, is_unfiled
 from crowdlab.storage.fingerprints import key_of
 
 Scorer = Callable[[Any, Settings], Evaluation]
@@ -41,6 +41,8 @@ def load_data(settings: Settings) -> Any:
 
 def evaluate(settings: Settings) -> Evaluation:
     one_of("split", settings["split"], ("test", "val"))
+    if is_unfiled(settings):  # a worker would import the files instead
+        settings = settings | {"workers": 1}
     score, data = scorer_of(settings), load_data(settings)
     if is_seeded(score) or settings.get("export_features") or not settings["cache"]:
         evaluation = score(data, settings)

@@ -13,8 +13,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from crowdlab.startup import IMPORTED_AT_S
-from crowdlab.storage.fingerprints import key_of
+from crowdlab.startup import IMPORTED_AT_S, callers_modules
+from crowdlab.storage.fingerprints import changed_s, key_of
 
 _PACKAGE = Path(__file__).parents[1]
 _LIBRARIES = (
@@ -23,23 +23,34 @@ _LIBRARIES = (
 )
 _NEVER_UPSTREAM = ("cli.py", "commands", "sweeps", "comparison", "reproduction", "downloads")
 
-_imports: dict[int, tuple[ModuleSpec, str]] = {}
-
 
 def code_key(settings: Any = None, *, without: tuple[str, ...] = (), only: str = "") -> str:
     """Of the libraries, our packages, and each outside `_target_` in the settings with all that it imports.
 
-    Python goes on running the old text of a file that is edited. Such code gets a key that no other process shares.
+    Where what runs may not be what the files say, the key matches no other.
     """
-    outside = [(_text_key(spec), _import_key(spec)) for spec in _outside_modules(settings)]
-    is_unfiled = any(target.startswith("__main__.") for target in outside_targets(settings))
+    outside = _outside_modules(settings)
     without = () if outside else without  # they may import any of ours
-    return key_of(_own_key(without, only), outside, is_unfiled and uuid.uuid4().hex)
+    return key_of(_own_key(without, only), list(map(_text_key, outside)), is_unfiled(settings) and uuid.uuid4().hex)
 
 
 def saved_code_key(settings: Any) -> str:
     """Of the code that a new process would run."""
     return key_of(_own_text_key((), ""), list(map(_text_key, _outside_modules(settings))))
+
+
+def code_files(settings: Any) -> list[Path]:
+    """Those behind `saved_code_key`."""
+    return _own_files((), "") + [Path(str(spec.origin)) for spec in _outside_modules(settings)]
+
+
+def is_unfiled(settings: Any) -> bool:
+    """Whether they name code that lives only in this process: the caller's, or a file's from before an edit."""
+    loaded = (spec for spec in _outside_modules(settings) if spec.name in sys.modules)
+    return any(target.startswith("__main__.") for target in outside_targets(settings)) or any(
+        _is_edited(Path(str(spec.origin))) or (spec.name in callers_modules and not _is_installed(spec))
+        for spec in loaded
+    )
 
 
 def outside_targets(settings: Any) -> Iterator[str]:
@@ -61,26 +72,20 @@ def _own_text_key(without: tuple[str, ...], only: str) -> str:
     return key_of(sys.version_info[:2], [version(name) for name in _LIBRARIES], texts)
 
 
+@cache
 def _own_files(without: tuple[str, ...], only: str) -> list[Path]:
     paths = sorted((_PACKAGE / only).rglob("*.py"))
     return [path for path in paths if path.relative_to(_PACKAGE).parts[0] not in without + _NEVER_UPSTREAM]
 
 
 def _is_edited(path: Path) -> bool:
-    return path.stat().st_mtime > IMPORTED_AT_S
+    return changed_s(path) > IMPORTED_AT_S
 
 
 def _text_key(spec: ModuleSpec) -> str:
     """An installed package is not followed further, so the time of its installing stands for its other files."""
     path = Path(str(spec.origin))
     return key_of(spec.name, path.read_bytes(), _is_installed(spec) and path.stat().st_mtime_ns)
-
-
-def _import_key(spec: ModuleSpec) -> str:
-    """Reloading a module gives it a new spec."""
-    if spec.name not in sys.modules or not _is_edited(Path(str(spec.origin))):
-        return ""
-    return _imports.setdefault(id(spec), (spec, uuid.uuid4().hex))[1]
 
 
 def _is_installed(spec: ModuleSpec) -> bool:

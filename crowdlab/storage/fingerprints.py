@@ -7,6 +7,7 @@ import os
 import pickle
 import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -43,6 +44,13 @@ def files_key(files: list[Path]) -> str:
     return key_of([(file.name, (facts := file.stat()).st_size, facts.st_mtime_ns) for file in files])
 
 
+def changed_s(path: Path) -> float:
+    """When it last changed, which includes an older file being moved into its place. 0 if it is not there."""
+    with suppress(OSError):
+        return max((facts := path.stat()).st_mtime, facts.st_ctime)
+    return 0.0
+
+
 def array_key(array: np.ndarray) -> str:
     return key_of(array.shape, hashlib.sha256(array.tobytes()).hexdigest())
 
@@ -60,7 +68,7 @@ def _content(value: Any) -> Any:
         case np.ndarray() | np.generic():
             return _content(value.tolist()) if value.dtype.hasobject else (value.dtype.str, array_key(np.array(value)))
         case Mapping():
-            folders = [_folder_key(item) for item in value.values()] if "_target_" in value else []
+            folders = _folder_keys(value) if "_target_" in value else None
             return [(repr(key), _content(item)) for key, item in value.items()], folders
         case list() | tuple():
             return list(map(_content, value))
@@ -76,8 +84,10 @@ def _content(value: Any) -> Any:
     return type(value).__qualname__, _content(vars(value)) if hasattr(value, "__dict__") else pickle.dumps(value)
 
 
-def _folder_key(setting: Any) -> str | None:
-    """A stage's setting may name a folder that it reads. That can be vast, so its files are not opened."""
+def _folder_keys(setting: Any) -> Any:
+    """A stage's settings may name folders that it reads. Those can be vast, so their files are not opened."""
+    if isinstance(setting, Mapping | list):
+        return list(map(_folder_keys, setting.values() if isinstance(setting, Mapping) else setting))
     is_folder = isinstance(setting, str) and os.path.isdir(setting)  # noqa: PTH112
     return data_key(Path(setting)) if is_folder and Path(setting).name not in ("", "..") else None
 

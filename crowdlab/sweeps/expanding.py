@@ -10,7 +10,7 @@ from crowdlab.assembly.composing import config_loader
 from crowdlab.assembly.settings import LIST_KEYS, PATH_KEYS, TEXT_KEYS
 from crowdlab.errors import InputError
 
-PLACE_KEYS = ("out", "data_root", "config_dir", "workers", "overwrite", "resume", "cache")
+PLACE_KEYS = ("out", "data_root", "workers", "overwrite", "resume", "cache")
 """They change no result, so they are never swept, and are no part of a job's name."""
 _MAX_JOBS = 10_000
 
@@ -37,7 +37,7 @@ def _choices(override: str, parser: OverridesParser) -> list[str]:
     if key in PLACE_KEYS or "://" in value or (key in LIST_KEYS and not value.startswith("[")):
         return [override]
     if key in TEXT_KEYS:  # paths bypass the grammar, so commas divide one only if it does not exist as it is
-        is_whole = key not in PATH_KEYS or os.path.exists(os.path.expanduser(value))  # noqa: PTH110, PTH111
+        is_whole = key not in PATH_KEYS or key == "config_dir" or os.path.exists(os.path.expanduser(value))  # noqa: PTH110, PTH111
         return [override] if is_whole else [f"{key}={path}" for path in value.split(",")]
     if not (parsed := parser.parse_overrides([override])[0]).is_sweep_override():
         return [override]

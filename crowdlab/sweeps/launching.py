@@ -88,4 +88,4 @@ def _do(jobs: list[Job], allowance: LocalAllowance | ClusterAllowance, sweep_id:
         with allowance.taken() as limits:
             return job.do(limits)
     except OSError as error:
-        return Outcome(job.key, 1, reason=f"Its node cannot use {error.filename}: {error.strerror}.")
+        return Outcome(job.key, status=1, reason=f"Its node cannot use {error.filename}: {error.strerror}.")

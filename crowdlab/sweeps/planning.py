@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from time import time
 
 from crowdlab.assembly import Settings, settings_from
-from crowdlab.errors import InputError
+from crowdlab.assembly.composing import config_files
+from crowdlab.errors import verdict_on
 from crowdlab.evaluation.keys import inputs_key
 from crowdlab.evaluation.running import load_data
 from crowdlab.outputs.folders import folder_name
-from crowdlab.storage.code_keys import saved_code_key
-from crowdlab.storage.fingerprints import content_key, data_key, key_of
+from crowdlab.storage.code_keys import code_files, saved_code_key
+from crowdlab.storage.fingerprints import changed_s, content_key, data_key, key_of
 from crowdlab.sweeps.expanding import PLACE_KEYS, by_key
 from crowdlab.sweeps.jobs import Job, Outcome
 
@@ -28,7 +29,7 @@ def default_folder(command: str, words: list[str]) -> Path:
 @dataclass
 class Plan:
     root: Path
-    waiting: list[Job] = field(default_factory=list)
+    waiting: list[tuple[Job, Outcome]] = field(default_factory=list)
     settled: list[tuple[Job, Outcome]] = field(default_factory=list)
     """Those that are done, and those that cannot begin."""
     devices: set[str] = field(default_factory=set)
@@ -44,7 +45,7 @@ class Plan:
 
         for words in sorted(jobs, key=turn):
             title = " ".join([word for word in words if word not in common] or _telling(words))
-            job = Job(title, [command, *words], (self.root / _name(words)).absolute(), "")
+            job = Job(title, [command, *words], (self.root / _name(words)).absolute())
             try:
                 settings = settings_from(words, command)
                 self._add(job, settings, self._data_key(settings))
@@ -53,40 +54,44 @@ class Plan:
 
     def add_source(self, path: Path, name: str, words: list[str], settings: Settings) -> None:
         """Of `run`."""
-        job = Job(str(path), ["run", str(path.absolute()), *words], (self.root / name).absolute(), "")
+        job = Job(str(path), ["run", str(path.absolute()), *words], (self.root / name).absolute())
         self._add(job, settings, data_key(path) if path.exists() else "")
 
     def _add(self, job: Job, settings: Settings, data: str) -> None:
         command, earlier = job.words[0], Outcome.read(job.folder)
         key = key_of(inputs_key(settings, data), saved_code_key(settings))
-        # Scores are replaced when they go stale. A model is not, and `run` knows by itself what it can go on with.
-        more = ["overwrite=true"] * (command == "eval" and earlier is not None)
-        more += ["resume=true"] * (command == "run" and not settings["overwrite"])
-        job = Job(job.title, [*job.words, *more, f"out={job.folder}"], job.folder, key)
-        if (
-            not (earlier and earlier.is_finished)
-            or settings["overwrite"]
-            or (earlier.key != key and command != "train")
-        ):
-            self.waiting.append(job)
-            self.devices.add(settings["device"])
-        elif earlier.key == key:
-            self.settled.append((job, earlier))
-        else:
-            raise InputError(f"{job.folder} holds a model from other data, weights or code; add overwrite=true.")
+        held = earlier.results_key if earlier and job.results_stamp() else None
+        if earlier and held == key and not settings["overwrite"]:
+            outcome = replace(earlier, key=key)
+            self.settled.append((job, replace(outcome, status=int(outcome.is_partial))))
+            if earlier.key != key:
+                job.record(outcome)
+            return
+        # Scores are quick to get back, so they alone are replaced when they go stale.
+        if held and command != "eval" and not settings["overwrite"]:
+            advice = "holds results from other data, weights or code; to replace them, add overwrite=true."
+            self.settled.append((job, Outcome(key, held, 2, f"{job.folder} {advice}")))
+            return
+        is_anew = settings["overwrite"] or (
+            earlier and (command == "eval" or (command == "run" and earlier.key != key))
+        )
+        more = ["overwrite=true"] if is_anew else ["resume=true"] * (command == "run")
+        sources = (*code_files(settings), *config_files(settings["config_dir"]))
+        planned_s = max(time(), *map(changed_s, sources))  # a file server's clock may be ahead
+        job = Job(job.title, [*job.words, *more, f"out={job.folder}"], job.folder, key, sources, planned_s)
+        self.waiting.append((job, Outcome(key, held)))
+        self.devices.add(settings["device"])
 
     def _refuse(self, job: Job, error: Exception) -> None:
-        reason = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-        self.settled.append((job, Outcome("", 2 if isinstance(error, InputError) else 1, reason=reason)))
+        earlier = Outcome.read(job.folder)
+        outcome = Outcome("", earlier.results_key if earlier else None, *verdict_on(error))
+        self.settled.append((job, job.record(outcome) if earlier else outcome))
 
     def _data_key(self, settings: Settings) -> str:
-        if (
-            which := key_of([settings.get(key) for key in _DATA_KEYS], settings["choices"]["benchmark"])
-        ) not in self._data_keys:
-            data: Any = (
-                Path(settings["data"]) if "trainer" in settings and settings.get("data") else load_data(settings)
-            )
-            self._data_keys[which] = content_key(data)
+        which = key_of([settings.get(key) for key in _DATA_KEYS], settings["choices"]["benchmark"])
+        if which not in self._data_keys:
+            has_own_reader = "trainer" in settings and settings.get("data")
+            self._data_keys[which] = content_key(Path(settings["data"]) if has_own_reader else load_data(settings))
         return self._data_keys[which]
 
 

@@ -18,8 +18,8 @@ def carry_out(plan: Plan, overrides: list[str], config_dir: str | None) -> int:
     device = next(name for name in ("cuda", "auto", "cpu") if name in plan.devices | {"cpu"})
     (launcher := Launcher(overrides, plan.root / ".launcher", config_dir, device)).check()
     board = _Board(plan)
-    for job in plan.waiting:
-        job.record(Outcome(job.key))
+    for job, outcome in plan.waiting:
+        job.record(outcome)
     trouble = ""
     for _ in range(ATTEMPTS):
         if jobs := list(board.waiting):
@@ -34,7 +34,7 @@ def carry_out(plan: Plan, overrides: list[str], config_dir: str | None) -> int:
                 for job, outcome in zip(jobs, outcomes, strict=True):
                     board.end(job, outcome)
     for job in list(board.waiting):
-        board.end(job, Outcome(job.key, 1, reason=f"The launcher lost it {ATTEMPTS} times. {trouble}"))
+        board.end(job, Outcome(job.key, status=1, reason=f"The launcher lost it {ATTEMPTS} times. {trouble}"))
     failed = sum(map(bool, board.statuses))
     advice = " The same command does what is missing." * bool(failed)
     console().print(f"{len(board.statuses) - failed} done, {failed} failed.{advice}")
@@ -45,7 +45,7 @@ class _Board:
     """Launchers report only when all jobs have ended, so the jobs' own folders are watched."""
 
     def __init__(self, plan: Plan) -> None:
-        self.waiting, self.statuses = list(plan.waiting), list[int | None]()
+        self.waiting, self.statuses = [job for job, _ in plan.waiting], list[int | None]()
         self._total = len(plan.waiting) + len(plan.settled)
         done = sum(outcome.is_finished for _, outcome in plan.settled)
         console().print(f"{self._total} jobs in {plan.root}: {done} done already, {len(plan.waiting)} to do.")
@@ -82,7 +82,7 @@ class _Board:
         count = f"{len(self.statuses)}/{self._total}"
         if outcome.status:
             log = f"\n    {job.folder / LOG}" * (is_new and (job.folder / LOG).exists())
-            verdict = "partial" if outcome.is_finished else "FAILED"
+            verdict = "partial" if outcome.is_partial else "FAILED"
             console(stderr=True).print(f"{count} {verdict}: {job.title}\n    {outcome.reason}{log}")
         elif is_new:
             console().print(f"{count} done in {outcome.seconds:.0f} s: {job.title}")
