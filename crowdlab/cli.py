@@ -25,8 +25,8 @@ _LAUNCHER = re.compile(r"(hydra/)?launcher=")
 def main(arguments: list[str] | None = None) -> int:
     parsed = _parsed(arguments)
     note_callers_modules()
-    if os.environ.pop(TETHER, None):
-        end_with_parent()
+    if parent_id := os.environ.pop(TETHER, None):
+        end_with_parent(None if os.name == "nt" else int(parent_id))  # under Windows, a launcher stands between
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe has few of the letters that names can hold
             stream.reconfigure(errors="backslashreplace")

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 
 TETHER = "CROWDLAB_ENDS_WITH_PARENT"
-"""The variable that tells a command that it is a job."""
+"""The variable that tells a command that it is a job, and its parent's id."""
 
 _held: list[int] | None = None
 """The signals that are waiting, while any must."""
@@ -38,15 +38,18 @@ def uninterrupted() -> Iterator[None]:
 
 
 @cache
-def end_with_parent() -> None:
-    """A process whose command was killed would go on, and hold the folder that the user wants to resume."""
+def end_with_parent(parent_id: int | None = None) -> None:
+    """A process whose command was killed would go on, and hold the folder that the user wants to resume.
+
+    Given the parent's id, it also ends if that has died already.
+    """
 
     def watch(parent_id: int) -> None:
         while os.getppid() == parent_id:
             time.sleep(0.2)
         os._exit(1)
 
-    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
+    threading.Thread(target=watch, args=[parent_id or os.getppid()], daemon=True).start()
 
 
 def _interrupt(number: int, _: object) -> None:

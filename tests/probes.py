@@ -8,6 +8,8 @@ from pathlib import Path
 
 from crowdlab.evaluation.result import Evaluation
 
+WORKER_ID = os.getppid()
+"""Read at import, just after the job has checked that its worker lives."""
 QUICK_EVAL = ["benchmark=simulated", "selector.generations=1", "selector.population=4"]
 
 
@@ -23,7 +25,7 @@ def score(data, settings, protocols, how="calmly", notes="."):
     if how == "raises":
         raise RuntimeError("my idea is broken")
     if how in ("self", "worker") and is_first:
-        os.kill(os.getppid() if how == "worker" else os.getpid(), signal.SIGKILL)
+        os.kill(WORKER_ID if how == "worker" else os.getpid(), signal.SIGKILL)
         time.sleep(60)
     deadline_s = time.time() + 60
     while how == "waits" and not Path(notes, "go").exists() and time.time() < deadline_s:

@@ -109,7 +109,8 @@ class Job:
         return None
 
     def _attempt(self, limits: dict[str, str]) -> int:
-        variables = os.environ | self.variables | limits | {TETHER: "1", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
+        variables = os.environ | self.variables | limits
+        variables |= {TETHER: str(os.getpid()), "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
         with (self.folder / LOG).open("wb") as log:
             words = [sys.executable, "-P", "-m", "crowdlab", *self.words]
             return subprocess.call(
