@@ -63,7 +63,7 @@ def test_the_descriptor_runs_in_a_sweep_and_is_compared(simulated_metrics):
 
 
 def test_one_override_adds_it_to_the_papers_five():
-    metrics_of([*COMMANDS[2], "export_features=true", "selector=none", "preprocessor=default"])
+    metrics_of([*COMMANDS[2], "export_features=true", "selector=none"])
     assert max(float(row["wander.detour"]) for row in read_csv(Path("out/features.csv"))) > 0
 
 

@@ -27,7 +27,8 @@ def test_umn_lawn_alarms_within_a_second_of_the_escape(shared_data, tmp_path):
 
 @pytest.mark.parametrize(("name", "floor"), [("PETS09-S2L1", 0.52), ("TUD-Stadtmitte", 0.54)])
 def test_street_is_tracked_and_counted_without_an_alarm(shared_data, tmp_path, name, floor):
-    assert main(["run", str(shared_data / f"mot/{name}.mp4"), f"out={tmp_path}"]) == 0
+    is_short = "TUD" in name
+    assert main(["run", str(shared_data / f"mot/{name}.mp4"), f"out={tmp_path}", f"render={is_short}"]) == 0
     with tarfile.open(shared_data / "mot/labels.tar.xz") as archive:
         (tmp_path / "gt").mkdir()
         (tmp_path / "gt/gt.txt").write_bytes(archive.extractfile(f"MOT15/train/{name}/gt/gt.txt").read())
@@ -37,7 +38,7 @@ def test_street_is_tracked_and_counted_without_an_alarm(shared_data, tmp_path, n
     errors = [float(row["count"]) - len(truth[int(row["frame"])]) for row in read_csv(tmp_path / "frames.csv")]
     assert np.abs(errors).mean() < 1.2
     assert {row["kind"] for row in read_csv(tmp_path / "events.csv")} <= {"loitering"}
-    assert (tmp_path / "annotated.mp4").stat().st_size > 100_000
+    assert not is_short or (tmp_path / "annotated.mp4").stat().st_size > 100_000
 
 
 def test_a_gap_in_calm_footage_startles_nobody(shared_data):

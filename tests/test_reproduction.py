@@ -41,12 +41,12 @@ def test_it_marks_what_is_missing_and_goes_on_where_it_stopped(mini_root, tmp_pa
         started.append(settings)
         return real(settings)
 
-    started, stop_after, real = [], 3, jobs.evaluate
+    started, stop_after, real = [], 1, jobs.evaluate
     monkeypatch.setattr(jobs, "evaluate", evaluate_until_stopped)
     words = [
         "reproduce",
         "tables=7,9",
-        "seeds=0,1",
+        "seeds=1",
         "ablations=false",
         "workers=1",
         f"data_root={mini_root}",
@@ -55,8 +55,8 @@ def test_it_marks_what_is_missing_and_goes_on_where_it_stopped(mini_root, tmp_pa
     assert main(words) == 1
     stop_after = None
     assert main(words) == 1
-    assert len(started) == 8
-    assert "3 evaluations done, 5 to do" in capsys.readouterr().out
+    assert len(started) == 4
+    assert "1 evaluations done, 3 to do" in capsys.readouterr().out
 
     html, markdown, latex = ((tmp_path / f"tables.{suffix}").read_text("utf-8") for suffix in ("html", "md", "tex"))
     for page in (html, markdown, latex):

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from yaml import YAMLError
 
 from crowdlab.assembly.plugins import drop_inherited, make_importable
 from crowdlab.errors import InputError, suggestion
+from crowdlab.storage.fingerprints import changed_s
 
 _CONFIGS = "crowdlab.configs"
 OWN_DATA = "own"
@@ -66,25 +68,29 @@ def composed(command: str, overrides: list[str], config_dir: str | None) -> dict
             names = ", ".join(name for name in loader.get_group_options("benchmark") if name != OWN_DATA)
             raise InputError(f"Give your own data=PATH, or name a benchmark, as in benchmark=mall: {names}.")
         # Which keys exist depends on the stages picked, so those come first.
-        picked = compose(command, picks, return_hydra_config=True)
+        picked = _config(command, picks, config_dir)
         choices = {group: name for group, name in picked.hydra.runtime.choices.items() if group in groups}
         for group, name in choices.items() if config_dir else ():
             _check_header(Path(str(config_dir), group, f"{name}.yaml"))
-        defaults = flattened(OmegaConf.masked_copy(picked, [str(key) for key in picked if key != "hydra"]))
+        defaults = flattened(_without_hydra(picked))
         check_keys(overrides, [*defaults, *choices], command)
-        config = compose(command, overrides)
+        config = _without_hydra(_config(command, overrides, config_dir))
         _check_types(flattened(config), defaults)
         settings = _plain(config)
         if config_dir and (lacking := {n for g in choices for n in _COMPANIONS.get(g, ()) if n not in settings}):
-            settings |= {name: value for name, value in _plain(compose("run")).items() if name in lacking}
+            settings |= {
+                name: value
+                for name, value in _plain(_without_hydra(_config("run", [], None))).items()
+                if name in lacking
+            }
     make_importable(settings, config_dir)
     drop_inherited(flattened(settings), defaults, {override.partition("=")[0].lstrip("+") for override in overrides})
     return settings | {"choices": choices}
 
 
 def config_files(config_dir: str | None) -> list[Path]:
-    folders = [Path(str(files(_CONFIGS).joinpath("run.yaml"))).parent, *([Path(config_dir)] if config_dir else [])]
-    return [path.absolute() for folder in folders for path in folder.glob("*/*.yaml")]
+    ours = Path(str(files(_CONFIGS).joinpath("run.yaml"))).parent
+    return [*ours.rglob("*.yaml"), *(Path(config_dir).absolute().glob("*/*.yaml") if config_dir else ())]
 
 
 def flattened(config: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
@@ -121,6 +127,22 @@ def _add_folder(loader: Any, folder: Path) -> None:
     search_path = loader.get_search_path()
     search_path.prepend("config_dir", f"file://{folder.absolute()}", SearchPathQuery(provider="schema"))
     loader.repository.initialize_sources(search_path)
+
+
+def _config(command: str, overrides: list[str], config_dir: str | None) -> DictConfig:
+    """Not to be changed. Composing takes a quarter of a second, so it is kept until one of our configs is edited."""
+    if config_dir:
+        return _composed.__wrapped__(command, tuple(overrides), 0)
+    return _composed(command, tuple(overrides), max(map(changed_s, config_files(None))))
+
+
+@lru_cache(maxsize=256)
+def _composed(command: str, overrides: tuple[str, ...], edited_s: float) -> DictConfig:
+    return compose(command, list(overrides), return_hydra_config=True)
+
+
+def _without_hydra(config: DictConfig) -> DictConfig:
+    return OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
 
 
 def _check_header(path: Path) -> None:

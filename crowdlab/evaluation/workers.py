@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 import cv2
@@ -33,11 +34,12 @@ def results_of(
     # Left to itself, joblib would give each worker all the threads that the environment allows this process.
     with parallel_config("loky", inner_max_num_threads=(cores := max(1, cpu_count() // count))):
         pool = Parallel(count, return_as="generator" if in_order else "generator_unordered", batch_size=1)
-        return pool(delayed(_run)(job, item, cores, os.getpid()) for item in items)
+        return pool(delayed(_run)(job, item, cores, os.getpid(), Path.cwd()) for item in items)
 
 
-def _run(job: Callable[[Item], Result], item: Item, cores: int, parent_id: int) -> Result:
+def _run(job: Callable[[Item], Result], item: Item, cores: int, parent_id: int, folder: Path) -> Result:
     if os.getpid() != parent_id:
         cv2.setNumThreads(cores)  # joblib shares the cores out for every library but this one
         end_with_parent()
+        os.chdir(folder)  # a worker outlives the call that started it
     return job(item)
