@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test
+.PHONY: setup demo test lint pytest
 
 setup: .venv/.test
 
@@ -9,11 +9,17 @@ demo: .venv/.run
 	$(BIN)/crowdlab run
 
 test: .venv/.test
+	$(BIN)/python -m compileall -q crowdlab
+	@$(MAKE) --no-print-directory --jobs 2 lint pytest
+
+lint: .venv/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/python -m compileall -q crowdlab
+
+# Each of pytest's two workers keeps to one core.
+pytest: .venv/.test
 	PATH="$$PATH:$$PWD/.venv/servers/bin" OMP_NUM_THREADS=1 LOKY_MAX_CPU_COUNT=1 \
 		$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 

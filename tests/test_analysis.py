@@ -66,8 +66,8 @@ def test_black_frames_hold_nobody(shape):
 
 
 def test_results_do_not_depend_on_later_frames(panic_scenario):
-    images = [frame.image for frame in SimulatedClip(panic_scenario)]
-    whole, start = analyse(images)[:55], analyse(images[:55])
+    images = [frame.image for frame in SimulatedClip(replace(panic_scenario, duration_s=3.5, panic_s=1.5))]
+    whole, start = analyse(images)[:25], analyse(images[:25])
     assert [(r.count, r.features, r.events) for r in whole] == [(r.count, r.features, r.events) for r in start]
 
 

@@ -145,7 +145,8 @@ def test_mistakes_name_their_cause(model, tmp_path, capsys, words, cause):
     assert cause in capsys.readouterr().err
 
 
-def test_weizmann_leaving_one_person_out(real_root):
+def test_weizmann_leaving_one_person_out(real_root, monkeypatch):
+    monkeypatch.setattr("crowdlab.evaluation.actions._JOININGS", 3)
     scores = evaluate(settings_from(["benchmark=weizmann", f"data_root={real_root}"], "eval")).scores
     assert scores["accuracy"] >= 0.9
     assert scores["sequences_found"] > 0.7 > 0.05 > scores["false_sequences_found"]

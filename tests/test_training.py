@@ -220,11 +220,14 @@ def test_bad_settings_are_explained(words, message, labelled, tmp_path, capsys):
     assert message in capsys.readouterr().err
 
 
-def test_alarms_added_to_a_model_folder_never_cost_its_network(trained, calm_video, tmp_path, capsys):
+def test_alarms_added_to_a_model_folder_never_cost_its_network(trained, labelled, tmp_path, capsys):
+    (calm := tmp_path / "normal").mkdir()
+    for name in "ab":
+        shutil.copy(labelled / "gate.mp4", calm / f"{name}.mp4")
     out = shutil.copytree(trained, tmp_path / "model")
-    assert main(["train", f"data={calm_video}", f"out={out}", "overwrite=true"]) == 2
+    assert main(["train", f"data={calm}", f"out={out}", "overwrite=true"]) == 2
     assert f"add weights={out}" in capsys.readouterr().err
-    assert main(["train", f"data={calm_video}", f"out={out}", f"weights={out}", "overwrite=true", "workers=1"]) == 0
+    assert main(["train", f"data={calm}", f"out={out}", f"weights={out}", "overwrite=true", "workers=1"]) == 0
     assert digest(out / "network.safetensors") == digest(trained / "network.safetensors")
     assert main(["export", f"weights={out}", f"out={tmp_path / 'export'}"]) == 0
     assert digest(tmp_path / "export/anomaly.safetensors") == digest(out / "anomaly.safetensors")

@@ -1,14 +1,12 @@
 # @package _global_
-# Short simulated panics, for trying things out without data. A data set of your own can start from this file.
+# Short simulated panics, for trying things out without data.
+defaults: [clips, _self_]
+
 benchmark:
-  _target_: crowdlab.evaluation.running.Benchmark
   load:
     _target_: crowdlab.benchmarks.simulated.load
-    _partial_: true
-  score:
-    _target_: crowdlab.evaluation.folds.score
-    _partial_: true
-    protocols: [leave-one-scene-out, leave-one-clip-out, leaky-frames]
 
-protocol: leave-one-scene-out
-without: null
+detector:
+  working_scale: # 416x320: these clips are too short to repay a survey
+    min_area_px: 133120
+    max_area_px: 133120

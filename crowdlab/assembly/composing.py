@@ -65,7 +65,7 @@ def composed(command: str, overrides: list[str], config_dir: str | None) -> dict
         groups = set(loader.list_groups("")) - {"hydra", "launcher"}
         picks = [override for override in overrides if override.partition("=")[0] in groups]
         if command in ("eval", "train") and not any(pick.startswith("benchmark=") for pick in picks):
-            names = ", ".join(name for name in loader.get_group_options("benchmark") if name != OWN_DATA)
+            names = ", ".join(n for n in loader.get_group_options("benchmark") if n not in (OWN_DATA, "clips"))
             raise InputError(f"Give your own data=PATH, or name a benchmark, as in benchmark=mall: {names}.")
         # Which keys exist depends on the stages picked, so those come first.
         picked = _config(command, picks, config_dir)
@@ -78,11 +78,8 @@ def composed(command: str, overrides: list[str], config_dir: str | None) -> dict
         _check_types(flattened(config), defaults)
         settings = _plain(config)
         if config_dir and (lacking := {n for g in choices for n in _COMPANIONS.get(g, ()) if n not in settings}):
-            settings |= {
-                name: value
-                for name, value in _plain(_without_hydra(_config("run", [], None))).items()
-                if name in lacking
-            }
+            usual = _plain(_without_hydra(_config("run", [], None)))
+            settings |= {name: usual[name] for name in sorted(lacking)}
     make_importable(settings, config_dir)
     drop_inherited(flattened(settings), defaults, {override.partition("=")[0].lstrip("+") for override in overrides})
     return settings | {"choices": choices}
