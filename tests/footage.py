@@ -15,6 +15,9 @@ import numpy as np
 from crowdlab.records import Frame, People, Sighting
 from crowdlab.simulation.clip import SimulatedClip
 
+SMALL = "detector.working_scale.max_area_px=110000"
+"""For tests that are not about detection: the network then looks at one small size, with no survey of others."""
+
 
 def write_video(path, images, fps=10, *, times_s=None, rotation_deg=0, options=None, codec="libx264", **traits):
     """`traits` are those of the encoder, such as `pix_fmt`."""

@@ -25,7 +25,7 @@ from crowdlab.storage.cache import cached_arrays, entries
 from crowdlab.storage.fingerprints import content_key, key_of
 from crowdlab.storage.model_files import SHIPPED_MODELS, read_model, write_model
 
-SMALL = "detector.working_scale.min_area_px=40000 detector.working_scale.max_area_px=40000"
+TINY = "detector.working_scale.min_area_px=40000 detector.working_scale.max_area_px=40000"
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def work(monkeypatch):
 @pytest.fixture
 def describe(empty_cache, mini_root, tmp_path, work, monkeypatch):
     def stages_of(words="", root=tmp_path):
-        settings = settings_from(f"benchmark=med device=cpu {SMALL} {words}".split() + [f"data_root={root}"], "eval")
+        settings = settings_from(f"benchmark=med device=cpu {TINY} {words}".split() + [f"data_root={root}"], "eval")
         return work(lambda: descriptions.described(load_data(settings).clips[0], settings))
 
     shutil.copytree(mini_root / "med", tmp_path / "med")
@@ -178,7 +178,7 @@ def test_warm_figures_equal_cold_ones_and_a_new_seed_costs_nothing(empty_cache, 
 
 
 def test_a_filled_cache_leaves_a_job_only_its_fitting(empty_cache, mini_root, tmp_path, work):
-    words = ["benchmark=med", f"data_root={mini_root}", "workers=1", "device=cpu", *SMALL.split()]
+    words = ["benchmark=med", f"data_root={mini_root}", "workers=1", "device=cpu", *TINY.split()]
     assert work(lambda: main(["cache", "fill", *words, "compute=false"])) == set()
     assert work(lambda: main(["cache", "fill", "-m", *words, "seed=0,1", "hydra/launcher=ray"])) == {
         "network",

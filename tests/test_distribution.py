@@ -11,7 +11,7 @@ from pathlib import Path
 import own_data
 import pytest
 import yaml
-from footage import read_csv
+from footage import SMALL, read_csv
 
 import crowdlab
 from crowdlab.cli import main
@@ -52,7 +52,7 @@ def test_an_installed_package_runs_outside_the_checkout(repository, tmp_path, wa
         )
     subprocess.run([*PIP, "install", *OFFLINE, "--no-compile", f"--target={tmp_path / 'site'}", source], check=True)
     (script,) = (tmp_path / "site").glob("[bS]*/crowdlab*")
-    words = [script, "run", own_data.video(tmp_path / "gate.mp4"), "out=out"]
+    words = [script, "run", own_data.video(tmp_path / "gate.mp4"), "out=out", SMALL]
     variables = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "PYTHONVERBOSE": "1"}
     imports = subprocess.run(words, cwd=tmp_path, env=variables, check=True, capture_output=True, text=True).stderr
     assert (str(tmp_path / "site/crowdlab/configs") in imports, str(ROOT / "crowdlab") + os.sep in imports) == (

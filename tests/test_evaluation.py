@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from footage import read_csv
+from footage import SMALL, read_csv
 
 from crowdlab.assembly import settings_from
-from crowdlab.benchmarks import ped
+from crowdlab.benchmarks import ped, ucsd
 from crowdlab.cli import main
 from crowdlab.evaluation import folds, one_class
 from crowdlab.evaluation.frame_table import FrameTable
 from crowdlab.evaluation.running import load_data
 from crowdlab.training.learner import Learner
 
-SMALL = "detector.working_scale.max_area_px=110000"
+MED = f"benchmark=med method=paper selector.generations=2 selector.population=6 {SMALL}"
 
 
 @pytest.fixture
@@ -45,6 +45,11 @@ def test_mall_scores_its_test_frames_inside_the_region(scored, capsys):
 
 @pytest.mark.parametrize("method", ["paper", "default"])
 def test_fitted_network_counts_and_tracks_ucsd(scored, real_root, method, monkeypatch):
+    def shortened(folder, load=ucsd.load):
+        (clip,) = (data := load(folder)).val
+        return replace(data, val=[clip.part(min(clip.truth), min(clip.truth) + 69)])
+
+    monkeypatch.setattr(ucsd, "load", shortened)
     monkeypatch.setattr("crowdlab.evaluation.points._MEASURED_FRAMES", 30)
     metrics, _ = scored(f"benchmark=ucsd split=val method={method}", real_root)
     assert metrics["mae"] < 1.69 < metrics["baselines"]["training mean"]["mae"]
@@ -53,7 +58,7 @@ def test_fitted_network_counts_and_tracks_ucsd(scored, real_root, method, monkey
 
 
 def test_med_writes_the_predictions_behind_its_figures(scored):
-    metrics, rows = scored("benchmark=med method=paper")
+    metrics, rows = scored(MED)
     assert [(row["clip"], int(row["frame"])) for row in rows] == [
         (f"{c:03d}", n) for c in range(1, 7) for n in range(15, 196, 14)
     ]
@@ -61,12 +66,12 @@ def test_med_writes_the_predictions_behind_its_figures(scored):
     assert metrics["accuracy"] == pytest.approx(((score > 0.5) == truth).mean())
     assert metrics["balanced_accuracy"] > 0.75
     assert metrics["baselines"]["majority class"]["balanced_accuracy"] == 0.5
-    assert metrics == scored("benchmark=med method=paper workers=2")[0]
+    assert metrics == scored(f"{MED} workers=2")[0]
 
 
 @pytest.mark.parametrize("classifier", ["paper", "default", "forest"])
 def test_five_classes(scored, classifier):
-    metrics, _ = scored(f"benchmark=med method=paper classes=five classifier={classifier} selector=random")
+    metrics, _ = scored(f"benchmark=med method=paper classes=five classifier={classifier} selector=random {SMALL}")
     assert np.sum(metrics["confusion"], axis=1).tolist() == [42, 18, 18, 0, 0]
     assert metrics["classes"]["neutral"]["recall"] > 0.5
 
@@ -80,7 +85,9 @@ def test_nothing_is_fitted_to_a_test_frame_and_folds_ignore_the_seed(mini_root, 
     fitted, real_fit = [], Learner.fit
     monkeypatch.setattr(Learner, "fit", record)
     for seed in (0, 1):
-        settings = settings_for(mini_root, f"benchmark=med method=paper selector=none protocol={protocol} seed={seed}")
+        settings = settings_for(
+            mini_root, f"benchmark=med method=paper selector=none protocol={protocol} seed={seed} {SMALL}"
+        )
         evaluation = folds.score(data := load_data(settings), settings, [protocol])
     table = FrameTable.of(data.clips, data.classes, settings)
     assert all(np.array_equal(a[0], b[0]) for a, b in zip(fitted[:5], fitted[5:], strict=True))

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import probes
 import pytest
-from footage import read_csv, write_video
+from footage import SMALL, read_csv, write_video
 
 import crowdlab
 from crowdlab.assembly import pipeline_from, settings_from
@@ -82,7 +82,7 @@ def test_a_data_set_a_tracker_and_a_pipeline_from_a_config_folder():
         frames = list(clip.source)
         write_video(folder / f"{clip.name}.mp4", [frame.image for frame in frames], clip.source.fps)
         np.savetxt(folder / f"{clip.name}.txt", clip.labels_at(np.array([frame.time_s for frame in frames])), "%d")
-    metrics = metrics_of([*COMMANDS[4], "detector.working_scale.max_area_px=110000"])
+    metrics = metrics_of([*COMMANDS[4], SMALL])
     assert (metrics["benchmark"], metrics["auc"] > 0.7, len(read_csv(Path("out/predictions.csv")))) == (
         "gates",
         True,

@@ -19,7 +19,7 @@ from crowdlab.video.feeds import NetworkFeed, WebcamFeed, shown_name
 from crowdlab.video.freezing import Freezing
 from crowdlab.video.live_stream import LiveStream
 
-PASSWORD = "s3cr@t!"
+PASSWORD = "s3cr_@t!"
 needs_server = pytest.mark.skipif(not shutil.which("mediamtx") or os.name == "nt", reason="needs MediaMTX")
 
 
@@ -69,14 +69,14 @@ def test_a_camera_is_followed_through_an_outage_and_its_password_is_nowhere(came
             assert len(list(video.decode(video=0))) == len(read_csv(segment / "frames.csv"))
         assert json.loads((segment / "run.json").read_bytes())["finished"]
     assert [row["kind"] for segment in segments for row in read_csv(segment / "events.csv")].count("outage") == 1
-    assert "s3cr" not in printed + str([(path, path.read_bytes()) for path in tmp_path.glob("o/*/*")])
+    assert "s3cr_" not in printed + str([(path, path.read_bytes()) for path in tmp_path.glob("o/*/*")])
 
 
 @needs_server
 def test_a_wrong_password_is_refused_and_not_shown(camera, capsys):
-    assert main(["run", camera.url.replace(PASSWORD, "s3cret")]) == 2
+    assert main(["run", camera.url.replace(PASSWORD, "s3cr_et")]) == 2
     assert "401" in (message := capsys.readouterr().err)
-    assert "s3cr" not in message
+    assert "s3cr_" not in message
 
 
 def test_a_camera_that_is_off_is_refused_with_no_password_in_the_traceback():

@@ -40,7 +40,19 @@ def test_any_stage_swaps_by_one_override(method, other, stage):
 
 
 def test_paper_method_alarms_and_films_its_stages(panic_video, panic_scenario, tmp_path):
-    assert main(["run", str(panic_video), "method=paper", "draw=true", f"out={tmp_path}"]) == 0
+    assert (
+        main(
+            [
+                "run",
+                str(panic_video),
+                "method=paper",
+                "draw=true",
+                "detector.working_scale.max_area_px=172800",
+                f"out={tmp_path}",
+            ]
+        )
+        == 0
+    )
     (event,) = read_csv(tmp_path / "events.csv")
     assert 0 < float(event["start_s"]) - panic_scenario.panic_s < 1.5
     assert json.loads((tmp_path / "run.json").read_bytes())["config"]["choices"]["method"] == "paper"

@@ -1,7 +1,9 @@
 import re
 
 import pytest
+from footage import SMALL
 
+from crowdlab.assembly import settings_from
 from crowdlab.cli import main
 from crowdlab.reproduction import jobs
 from crowdlab.reproduction.cells import Measure, Unit, measured
@@ -43,6 +45,8 @@ def test_it_marks_what_is_missing_and_goes_on_where_it_stopped(mini_root, tmp_pa
 
     started, stop_after, real = [], 1, jobs.evaluate
     monkeypatch.setattr(jobs, "evaluate", evaluate_until_stopped)
+    quick = [SMALL, "selector.generations=1", "selector.population=4"]
+    monkeypatch.setattr(jobs, "settings_from", lambda words, command: settings_from([*words, *quick], command))
     words = [
         "reproduce",
         "tables=7,9",

@@ -9,6 +9,7 @@ from pathlib import Path
 import own_data
 import probes
 import pytest
+from footage import SMALL
 from hypothesis import given
 from hypothesis import strategies as st
 from joblib import cpu_count
@@ -145,7 +146,7 @@ def test_a_model_or_a_run_is_replaced_only_when_asked_and_survives_an_interrupti
 def test_submitit_trains_on_its_local_executor(tmp_path):
     for name in "ab":
         own_data.video(tmp_path / f"data/normal/{name}.mp4")
-    words = ["train", "-m", "data=data", "device=cpu", "hydra/launcher=submitit_local", "out=models"]
+    words = ["train", "-m", "data=data", SMALL, "hydra/launcher=submitit_local", "out=models"]
     assert main(words) == 0
     assert list(tmp_path.glob("models/*/anomaly.safetensors"))
     assert list(tmp_path.glob("models/.launcher/.submitit/*/*_result.pkl"))

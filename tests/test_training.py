@@ -23,6 +23,8 @@ from crowdlab.storage.model_files import SHIPPED_MODELS, digest, read_header, re
 from crowdlab.training.network import fitting
 from crowdlab.training.network.pictures import Pixel
 
+NATIVE = "detector.working_scale.max_area_px=172800"
+"""The size of the panic footage, which spares the surveys of larger ones."""
 QUICK = ["batch_size=2", "workers=1", "device=cpu"]
 
 
@@ -150,7 +152,7 @@ def test_eval_scores_only_labelled_frames_beside_a_baseline(tmp_path):
 
 
 def test_normal_footage_alone_gives_a_model_that_flags_a_panic(calm_video, panic_video, panic_scenario, tmp_path):
-    assert main(["train", f"data={calm_video}", f"out={tmp_path}", "workers=1"]) == 0
+    assert main(["train", f"data={calm_video}", f"out={tmp_path}", "workers=1", NATIVE]) == 0
     assert not (tmp_path / "network.safetensors").exists()
     assert metrics_in(tmp_path)["after"]["false_alarms_per_hour"] == 0
     first = next(result for result in analyze(panic_video, weights=tmp_path) if result.alarm)
@@ -163,19 +165,19 @@ def test_time_ranges_teach_rules_that_are_scored_on_a_held_out_video(panic_scena
     shutil.copy(panic_video, data / "a.mp4")
     write_video(data / "b.mp4", [frame.image for frame in SimulatedClip(replace(panic_scenario, seed=8))])
     own_data.write(data / "panics.csv", "video,start,end\na.mp4,4.5,7\nb.mp4,4.5,7\n")
-    assert main(["train", f"data={data}", f"out={tmp_path / 'out'}", "workers=1"]) == 0
+    assert main(["train", f"data={data}", f"out={tmp_path / 'out'}", "workers=1", NATIVE]) == 0
     metrics = metrics_in(tmp_path / "out")
     assert "Held out: b.mp4" in metrics["description"]
     assert metrics["auc"] > 0.85 and metrics["episodes_detected"] == 1
 
 
 def test_a_higher_rate_of_false_alarms_lowers_the_threshold(calm_video, tmp_path):
-    assert main(["train", f"data={calm_video}", f"out={tmp_path / 'model'}", "workers=1"]) == 0
+    assert main(["train", f"data={calm_video}", f"out={tmp_path / 'model'}", "workers=1", NATIVE]) == 0
     thresholds = []
     for rate in (1, 1000):
         out = tmp_path / str(rate)
         words = [f"data={calm_video}", f"weights={tmp_path / 'model'}", f"out={out}", f"false_alarms_per_hour={rate}"]
-        assert main(["eval", *words, "workers=1"]) == 0
+        assert main(["eval", *words, "workers=1", NATIVE]) == 0
         thresholds.append(settings_from([f"weights={out}"])["alarm"]["raise_score"])
     assert thresholds[0] >= 0.5 > thresholds[1]
     assert settings_from([f"weights={out}", "alarm.raise_score=0.9"])["alarm"]["raise_score"] == 0.9
