@@ -143,6 +143,11 @@ def test_a_model_or_a_run_is_replaced_only_when_asked_and_survives_an_interrupti
     assert launched(command, "overwrite=true") == (0, ["overwrite"])
 
 
+def test_a_node_that_cannot_see_the_sweeps_folder_says_so(tmp_path):
+    outcome = launching._do(tmp_path / "unshared", ClusterAllowance(1, False), 0, None)
+    assert (outcome.status, "Every node must share" in outcome.reason) == (1, True)
+
+
 def test_submitit_trains_on_its_local_executor(tmp_path):
     for name in "ab":
         own_data.video(tmp_path / f"data/normal/{name}.mp4")

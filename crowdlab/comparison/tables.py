@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from statistics import stdev
 from typing import Any
 
 import numpy as np
@@ -102,7 +103,7 @@ def _table(section: Section, baseline: str | None, wanted: list[str]) -> Table:
         partner = _partner(group, section.groups, baseline)
         other = draws[partner].get(name) if partner else trivial.get(baseline or "", {}).get(name)
         gap = () if other is None else _with_interval(own, np.atleast_1d(other), bootstrap)
-        spread = float(np.std(values, ddof=1)) if len(values) > 1 else None
+        spread = float(stdev(values)) if len(values) > 1 else None
         mean, *interval = _with_interval(own, np.zeros_like(own), bootstrap)
         return Figure(mean, spread, *interval, *gap)  # type: ignore[arg-type]
 
@@ -193,6 +194,8 @@ def _notes(section: Section, bootstrap: Bootstrap | None, rows: list[Row]) -> It
         )
     else:
         yield "± is the standard deviation over a row's runs. These results hold too little for an interval."
+    if {figure.std for row in rows for figure in row.figures.values()} - {None} == {0}:
+        yield "Each row's runs gave the same figures, so this shows nothing of how far retraining would move them."
     if any(row.kind == PUBLISHED for row in rows):
         yield "Published figures are quoted from Abdullah and Jalal (2022), and their protocols may differ from ours."
 

@@ -58,7 +58,7 @@ class Outcome:
         return None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Job:
     title: str
     words: list[str]
@@ -79,10 +79,6 @@ class Job:
 
     def do(self, limits: dict[str, str]) -> Outcome:
         """`limits` are environment variables."""
-        if not (self.folder / RECORD).exists():
-            return Outcome(
-                self.key, status=1, reason=f"Its node cannot see {self.folder}; every node must share that folder."
-            )
         with FileLock(self.folder / ".job.lock"):  # an earlier sweep's job may still be in a cluster's queue
             earlier = Outcome.read(self.folder) or Outcome(self.key)
             if earlier.status is not None and earlier.results_key == self.key:

@@ -2,8 +2,10 @@
 
 import itertools
 import os
+import pickle
 import re
 import sys
+import uuid
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -19,6 +21,7 @@ from joblib import effective_n_jobs
 from crowdlab.assembly.composing import config_loader, is_number
 from crowdlab.errors import InputError, missing_extra
 from crowdlab.interruptions import end_with_parent
+from crowdlab.storage.atomic import write_bytes
 from crowdlab.sweeps.allowance import ClusterAllowance, LocalAllowance
 from crowdlab.sweeps.jobs import Job, Outcome
 
@@ -43,7 +46,9 @@ class Launcher:
         with config_loader(self.config_dir, self.overrides) as loader, TemporaryDirectory() as locks:
             if "ray" in (config := self._config(loader)).hydra.launcher:
                 _keep_ray_private(config.hydra.launcher.ray.init.get("address") or os.environ.get("RAY_ADDRESS"))
-            task = partial(_do, jobs, self._allowance(config, len(jobs), Path(locks)), os.getpid())
+            # In a file, since a launcher sends its task anew with every job.
+            write_bytes(listing := self.folder.absolute() / f"jobs-{uuid.uuid4().hex}.pickle", pickle.dumps(jobs))
+            task = partial(_do, listing, self._allowance(config, len(jobs), Path(locks)), os.getpid())
             launcher = Plugins.instance().instantiate_launcher(HydraContext(loader, Callbacks(config)), task, config)
             try:
                 return [run.return_value for run in launcher.launch([[f"job={n}"] for n in range(len(jobs))], 0)]
@@ -80,12 +85,12 @@ def _keep_ray_private(address: str | None) -> None:
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # despite its name, it means loopback under any system
 
 
-def _do(jobs: list[Job], allowance: LocalAllowance | ClusterAllowance, sweep_id: int, config: Any) -> Outcome:
-    job = jobs[config.job]
+def _do(listing: Path, allowance: LocalAllowance | ClusterAllowance, sweep_id: int, config: Any) -> Outcome:
     if isinstance(allowance, LocalAllowance) and os.getpid() != sweep_id:
         end_with_parent()
     try:
         with allowance.taken() as limits:
-            return job.do(limits)
+            return pickle.loads(listing.read_bytes())[config.job].do(limits)
     except OSError as error:
-        return Outcome(job.key, status=1, reason=f"Its node cannot use {error.filename}: {error.strerror}.")
+        reason = f"Its node cannot use {error.filename}: {error.strerror}. Every node must share the sweep's folders."
+        return Outcome("", status=1, reason=reason)

@@ -34,6 +34,7 @@ class Plan:
     """Those that are done, and those that cannot begin."""
     devices: set[str] = field(default_factory=set)
     _data_keys: dict[str, str] = field(default_factory=dict)
+    _sources: dict[tuple[Path, ...], tuple[Path, ...]] = field(default_factory=dict)
 
     def add_each(self, command: str, jobs: list[list[str]]) -> None:
         """Of `eval` or `train`. One seed of every job goes first, so that the others find its work in the cache."""
@@ -77,6 +78,7 @@ class Plan:
         )
         more = ["overwrite=true"] if is_anew else ["resume=true"] * (command == "run")
         sources = (*code_files(settings), *config_files(settings["config_dir"]))
+        sources = self._sources.setdefault(sources, sources)  # so that jobs share one copy
         planned_s = max(time(), *map(changed_s, sources))  # a file server's clock may be ahead
         job = Job(job.title, [*job.words, *more, f"out={job.folder}"], job.folder, key, sources, planned_s)
         self.waiting.append((job, Outcome(key, held)))

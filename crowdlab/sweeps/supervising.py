@@ -11,6 +11,8 @@ from crowdlab.sweeps.launching import Launcher
 from crowdlab.sweeps.planning import Plan
 
 _POLL_S = 0.5
+_READS_PER_S = 200
+"""The folders may be on a file server that a whole cluster shares."""
 
 
 def carry_out(plan: Plan, overrides: list[str], config_dir: str | None) -> int:
@@ -55,7 +57,7 @@ class _Board:
     @contextmanager
     def watching(self) -> Iterator[None]:
         def watch() -> None:
-            while not stop.wait(_POLL_S):
+            while not stop.wait(max(_POLL_S, len(self.waiting) / _READS_PER_S)):
                 self._look()
 
         stop = Event()
