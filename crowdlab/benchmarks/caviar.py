@@ -34,7 +34,8 @@ def load(folder: Path) -> list[Lobby]:
         try:
             root = etree.fromstring(path.read_bytes(), etree.XMLParser(resolve_entities=False))
             name = root.get("name", path.stem)
-            lobbies.setdefault(name, _lobby(name, root))  # one sequence was labelled three times
+            if name not in lobbies:  # one sequence was labelled three times
+                lobbies[name] = _lobby(name, root)
         except (etree.XMLSyntaxError, AttributeError, TypeError, ValueError) as error:
             raise InputError(f"{path} is not a whole CAVIAR file; download it again.") from error
     return list(lobbies.values())
@@ -45,7 +46,7 @@ def _lobby(name: str, root: etree._Element) -> Lobby:
     for frame in root.iterfind("frame"):
         number = int(frame.get("number")) + 1
         for person in frame.iterfind("objectlist/object"):
-            x, y, width, height = (float(person.find("box").get(key)) for key in ("xc", "yc", "w", "h"))
+            x, y, width, height = map(float, map(person.find("box").get, ("xc", "yc", "w", "h")))
             if min(width, height) > 0:
                 track = int(person.get("id")) + 1
                 rows.append([number, track, x - width / 2, y - height / 2, x + width / 2, y + height / 2, 1])

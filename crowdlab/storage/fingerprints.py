@@ -66,7 +66,8 @@ def _content(value: Any) -> Any:
         case Path():
             return value.is_file() and _digest(value, *_stamp(value))
         case np.ndarray() | np.generic():
-            return _content(value.tolist()) if value.dtype.hasobject else (value.dtype.str, array_key(np.array(value)))
+            values = _content(value.tolist()) if value.dtype.hasobject else hashlib.sha256(value.tobytes()).hexdigest()
+            return value.dtype.str, value.shape, values
         case Mapping():
             folders = _folder_keys(value) if "_target_" in value else None
             return [(repr(key), _content(item)) for key, item in value.items()], folders
