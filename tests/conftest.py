@@ -8,6 +8,7 @@ from pathlib import Path
 import miniatures
 import probes
 import pytest
+import repeats
 from filelock import FileLock
 from footage import write_video
 from hypothesis import settings
@@ -61,6 +62,15 @@ def own_cache(made_once):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CROWDLAB_CACHE", str(made_once("cache", lambda folder: None)))
         patch.delenv("CROWDLAB_DATA", raising=False)
+        yield
+
+
+@pytest.fixture(scope="module", autouse=True)
+def remembered_footage(request):
+    """Many tests show the network the same clips. Those of the simulator, the network and the cache do it all."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.path.stem not in ("test_simulation", "test_backends", "test_cache"):
+            repeats.spare(patch)
         yield
 
 
