@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from crowdlab.benchmarks.clips import ClipSet, LabelledClip
     from crowdlab.conversions import to_pandas, to_supervision
     from crowdlab.errors import InputError
-    from crowdlab.records import Event, Frame, FrameResult, People, View
+    from crowdlab.motion.views import View
+    from crowdlab.records import Event, Frame, FrameResult, People
     from crowdlab.simulation.camera import Camera
     from crowdlab.simulation.clip import SimulatedClip
     from crowdlab.simulation.crowd import Scenario
@@ -47,7 +48,8 @@ _HOMES = {
     "benchmarks.clips": ("ClipSet", "LabelledClip"),
     "conversions": ("to_pandas", "to_supervision"),
     "errors": ("InputError",),
-    "records": ("Event", "Frame", "FrameResult", "People", "View"),
+    "motion.views": ("View",),
+    "records": ("Event", "Frame", "FrameResult", "People"),
     "simulation.camera": ("Camera",),
     "simulation.clip": ("SimulatedClip",),
     "simulation.crowd": ("Scenario",),

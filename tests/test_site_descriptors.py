@@ -11,7 +11,8 @@ from crowdlab.descriptors.crowding import Crowding
 from crowdlab.descriptors.movers import Movers
 from crowdlab.descriptors.past import Past
 from crowdlab.geometry.particles import GRID
-from crowdlab.records import CrowdView, Frame, People
+from crowdlab.motion.views import CrowdView
+from crowdlab.records import Frame, People
 
 SCENERY, CART = (
     cv2.GaussianBlur(np.random.default_rng(0).integers(0, 256, shape, np.uint8), (0, 0), 1.5)

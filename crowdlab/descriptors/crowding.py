@@ -9,7 +9,8 @@ from scipy.spatial.distance import cdist
 from crowdlab.descriptors.history import FadingPeak
 from crowdlab.descriptors.pooling import crowd_mean
 from crowdlab.motion.flow import grey_for_flow
-from crowdlab.records import CrowdView, Features
+from crowdlab.motion.views import CrowdView
+from crowdlab.records import Features
 
 _TOUCHING, _NEARBY = 0.6, 1.2
 """In body heights."""

@@ -6,7 +6,8 @@ import numpy as np
 
 from crowdlab.descriptors.history import Habits
 from crowdlab.descriptors.pooling import crowd_mean
-from crowdlab.records import CrowdView, Features
+from crowdlab.motion.views import CrowdView
+from crowdlab.records import Features
 
 _HEADINGS_RAD = np.arange(8) * np.pi / 4
 _STREAMS = np.array([np.cos(_HEADINGS_RAD), np.sin(_HEADINGS_RAD)])

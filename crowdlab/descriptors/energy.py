@@ -6,7 +6,8 @@ import numpy as np
 
 from crowdlab.descriptors.history import Habits
 from crowdlab.descriptors.pooling import crowd_mean, crowd_top
-from crowdlab.records import CrowdView, Features
+from crowdlab.motion.views import CrowdView
+from crowdlab.records import Features
 
 _MAX_SPEED, _FIDGET = 4.0, 0.15
 """In body heights per second."""

@@ -5,7 +5,8 @@ import numpy as np
 
 from crowdlab.geometry.resizing import resize
 from crowdlab.motion.flow import MIN_SIDE_PX, DenseFlow, carried_along, grey_for_flow
-from crowdlab.records import MOVERS, CrowdView, Features
+from crowdlab.motion.views import CrowdView
+from crowdlab.records import MOVERS, Features
 
 _AXES = {
     "across": ((1.0, 0.0), "across the picture"),

@@ -8,7 +8,8 @@ from scipy.ndimage import binary_erosion
 from crowdlab.descriptors.history import Lagged
 from crowdlab.descriptors.paper.interaction_force import interaction_force
 from crowdlab.descriptors.pooling import crowd_mean
-from crowdlab.records import CrowdView, Features
+from crowdlab.motion.views import CrowdView
+from crowdlab.records import Features
 
 _PANIC_WEIGHT = 0.5
 _RELAXATION_S = 0.5

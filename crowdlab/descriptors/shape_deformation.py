@@ -7,7 +7,8 @@ import numpy as np
 
 from crowdlab.descriptors.history import Lagged
 from crowdlab.descriptors.pooling import crowd_mean
-from crowdlab.records import CrowdView, Features, People
+from crowdlab.motion.views import CrowdView
+from crowdlab.records import Features, People
 
 
 class ShapeDeformation:

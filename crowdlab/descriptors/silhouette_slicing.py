@@ -7,7 +7,8 @@ from scipy.special import entr
 
 from crowdlab.descriptors.history import Lagged
 from crowdlab.descriptors.pooling import crowd_mean, crowd_top
-from crowdlab.records import CrowdView, Features
+from crowdlab.motion.views import CrowdView
+from crowdlab.records import Features
 
 _SLICES, _BEST_SLICES, _BINS = 6, 4, 8
 

@@ -12,7 +12,8 @@ from crowdlab.geometry.perspective import Perspective
 from crowdlab.geometry.resizing import resized
 from crowdlab.motion.flow import DenseFlow, flow_size_px
 from crowdlab.motion.patch_flow import PatchFlow
-from crowdlab.records import CrowdView, Frame, People, Recent, Sighting, remembering
+from crowdlab.motion.views import CrowdView, Recent, remembering
+from crowdlab.records import Frame, People, Sighting
 
 _MARGIN = 0.3
 """The flow of a box depends on this much around it, in body heights."""

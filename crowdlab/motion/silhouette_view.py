@@ -13,7 +13,8 @@ from crowdlab.geometry.linking import Labeller
 from crowdlab.geometry.resizing import resize
 from crowdlab.geometry.silhouettes import Silhouette, as_people, silhouettes_in
 from crowdlab.motion.flow import DenseFlow, flow_size_px
-from crowdlab.records import Frame, People, Sighting, View, remembering
+from crowdlab.motion.views import View, remembering
+from crowdlab.records import Frame, People, Sighting
 
 _HEIGHT_MEMORY_FRAMES = 600
 
